@@ -1,0 +1,68 @@
+//! The programs that the product is measured against, built or installed on first use.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy)]
+pub enum Peer {
+    Loop,
+    OpenSpielNative,
+    OpenSpielPython,
+}
+
+static LOOP: LazyLock<PathBuf> = LazyLock::new(|| {
+    let program = scratch("loop");
+    output(Command::new("g++").arg("-O2").arg(baseline("loop.cpp")).arg("-o").arg(&program));
+    program
+});
+
+static OPEN_SPIEL_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let environment = scratch("open-spiel");
+    output(Command::new("python3").args(["-m", "venv"]).arg(&environment));
+    let python = environment.join("bin/python");
+    output(Command::new(&python).args(["-m", "pip", "install", "open_spiel==2.0.2"]));
+    python
+});
+
+impl Peer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loop => "loop.cpp",
+            Self::OpenSpielNative => "OpenSpiel, C++ bots",
+            Self::OpenSpielPython => "OpenSpiel, Python bots",
+        }
+    }
+
+    /// Each peer times itself, without its start-up, and prints the figure last.
+    pub fn games_per_second(self) -> f64 {
+        let open_spiel = |bots| {
+            output(Command::new(&*OPEN_SPIEL_PYTHON).arg(baseline("openspiel_nim.py")).arg(bots))
+        };
+        let printed = match self {
+            Self::Loop => output(Command::new(&*LOOP).arg("300000")),
+            Self::OpenSpielNative => open_spiel("native"),
+            Self::OpenSpielPython => open_spiel("python"),
+        };
+        printed
+            .lines()
+            .last()
+            .and_then(|line| line.parse().ok())
+            .expect("a figure on the last line")
+    }
+}
+
+fn baseline(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/baseline").join(file)
+}
+
+pub fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// Runs a command that must succeed, and returns what it printed.
+pub fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}

@@ -1,0 +1,34 @@
+//! How a command ends: 0 when done, 1 when it failed, 2 for a wrong call.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+use super::console::tell;
+
+/// An error in what was asked for, as opposed to a failure in doing it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
+/// Marks an error as the caller's.
+pub fn wrong_call(why: impl Display) -> anyhow::Error {
+    WrongCall(why.to_string()).into()
+}
+
+pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        }
+    }
+}

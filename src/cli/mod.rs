@@ -1,0 +1,53 @@
+//! The command line: one file for each command.
+
+mod console;
+mod failure;
+mod options;
+mod players;
+mod progress;
+mod replay;
+mod roster;
+mod solve;
+mod tournament;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Seeded tournaments for Nim, Bash and Wythoff, with every move judged against the exact solution.
+///
+/// With no command, random, greedy and optimal play a round-robin on four-pile Nim.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  nim-arena
+  nim-arena tournament noisy:0.1 mcts:50 greedy --stones 1..20
+  nim-arena solve --game wythoff 5 8
+  nim-arena help tournament"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Tournament(tournament::Args),
+    Replay(replay::Args),
+    Solve(solve::Args),
+    /// List the built-in players
+    Players,
+}
+
+pub fn main() -> ExitCode {
+    let default = || Command::Tournament(tournament::Args::parse_from(["tournament"]));
+    failure::exit_code(match Cli::parse().command.unwrap_or_else(default) {
+        Command::Tournament(args) => tournament::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Players => players::run(),
+    })
+}

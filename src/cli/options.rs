@@ -1,0 +1,138 @@
+//! Options that several commands share.
+
+use std::ops::RangeInclusive;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use nim_arena::game::RulesError;
+use nim_arena::referee::Tuning;
+use nim_arena::{Game, Rules, Setup, Starts};
+
+use super::failure::wrong_call;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleOptions {
+    /// The game to play
+    #[arg(long, default_value = "nim", ignore_case = true, value_parser = game_parser())]
+    game: Game,
+
+    /// The number of piles, from 1 to 16 [default: 4, Bash 1, Wythoff 2]
+    #[arg(long, value_name = "N")]
+    piles: Option<usize>,
+
+    /// The most stones that a move may take [default: no limit, Bash 3]
+    #[arg(long, value_name = "M")]
+    max_take: Option<u32>,
+
+    /// Whoever takes the last stone loses
+    #[arg(long)]
+    misere: bool,
+}
+
+impl RuleOptions {
+    /// The rules, with as many piles as a given position has unless `--piles` says otherwise.
+    pub fn rules(&self, given: Option<usize>) -> Result<Rules, RulesError> {
+        let (piles, max_take) = match self.game {
+            Game::Nim => (4, None),
+            Game::Bash => (1, Some(3)),
+            Game::Wythoff => (2, None),
+        };
+        let rules = Rules::new(
+            self.game,
+            self.piles.or(given).unwrap_or(piles),
+            self.max_take.or(max_take),
+        )?;
+        Ok(rules.with_misere(self.misere))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SetupOptions {
+    #[command(flatten)]
+    rules: RuleOptions,
+
+    /// The range that each pile is drawn from, both ends included [default: 1..10, Bash and Wythoff 1..100]
+    #[arg(long, value_name = "LO..HI", value_parser = parse_range, help_heading = "Starts")]
+    stones: Option<RangeInclusive<u32>>,
+
+    /// A fixed start, such as 1,3,5,7, instead of drawn ones; repeat it to cycle through several
+    #[arg(long, value_name = "PILES", value_parser = parse_piles, conflicts_with = "stones", help_heading = "Starts")]
+    position: Vec<std::vec::Vec<u32>>,
+
+    /// The seed of the starts and of the players' random numbers
+    #[arg(long, value_name = "S", default_value_t = Setup::default().seed(), help_heading = "Starts")]
+    seed: u64,
+}
+
+impl SetupOptions {
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        let rules = self.rules.rules(self.position.first().map(Vec::len)).map_err(wrong_call)?;
+        let usual = if rules.game() == Game::Nim { 1..=10 } else { 1..=100 };
+        let starts = match &self.position[..] {
+            [] => Starts::Drawn(self.stones.clone().unwrap_or(usual)),
+            positions => Starts::Fixed(positions.to_vec()),
+        };
+        Setup::new(rules, starts, self.seed).map_err(wrong_call)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadOptions {
+    /// The number of threads, which never changes a result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadOptions {
+    pub fn tuning(&self) -> Tuning {
+        Tuning { threads: self.threads.map_or(0, usize::from), ..Tuning::default() }
+    }
+}
+
+fn game_parser() -> impl TypedValueParser<Value = Game> {
+    PossibleValuesParser::new(Game::ALL.map(Game::name))
+        .try_map(|name| Game::named(&name).ok_or("no such game"))
+}
+
+fn parse_range(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let (low, high) = text.split_once("..").ok_or("write the range as LO..HI, such as 1..10")?;
+    Ok(parse_stones(low.trim())?..=parse_stones(high.trim_start_matches('=').trim())?)
+}
+
+fn parse_piles(text: &str) -> Result<Vec<u32>, String> {
+    let mut piles = Vec::new();
+    read_piles(text, &mut piles)?;
+    Ok(piles)
+}
+
+/// Reads piles separated by spaces, tabs, commas or semicolons, into a list that can be reused.
+pub fn read_piles(text: &str, piles: &mut Vec<u32>) -> Result<(), String> {
+    let is_padding = |c: char| c.is_whitespace() || c == '"';
+    let is_separator = |c: char| matches!(c, ',' | ';' | '，');
+    piles.clear();
+    let text =
+        text.trim_start_matches(is_padding).trim_end_matches(|c| is_padding(c) || is_separator(c));
+    for cell in text.split_terminator(is_separator) {
+        let known = piles.len();
+        for word in cell.split(is_padding).filter(|word| !word.is_empty()) {
+            piles.push(parse_stones(word)?);
+        }
+        if piles.len() == known {
+            return Err("a pile is missing before a comma: write 0 for an empty pile".to_owned());
+        }
+    }
+    Ok(())
+}
+
+fn parse_stones(word: &str) -> Result<u32, String> {
+    match word.parse() {
+        // Read as piles, 1,000 would be 1 and 0.
+        Ok(_) if word.len() == 3 && word.starts_with('0') => {
+            Err(format!("'{word}' looks like part of a larger number: write 1000, not 1,000"))
+        }
+        Ok(stones) => Ok(stones),
+        Err(_) => {
+            Err(format!("'{word:.40}' is not a whole number of stones from 0 to {}", u32::MAX))
+        }
+    }
+}

@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+// Lets the built-in strategies import the library as any user's would.
+extern crate self as nim_arena;
+
+pub mod builtin;
+pub mod game;
+mod pipeline;
+pub mod referee;
+pub mod report;
+pub mod stats;
+pub mod store;
+#[path = "../strategies/mod.rs"]
+pub mod strategies;
+pub mod strategy;
+pub mod tournament;
+
+pub use game::{Game, Move, Position, PositionBuf, Rules, solution};
+pub use referee::{Player, Setup, Starts};
+pub use strategy::{GameRng, Strategy};
+pub use tournament::Tournament;

@@ -1,0 +1,7 @@
+//! The `nim-arena` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

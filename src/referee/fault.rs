@@ -1,0 +1,97 @@
+//! A player's faults, which forfeit a game, and the harness's errors, which never do.
+
+use std::fmt;
+
+use crate::game::{IllegalMove, Move, Position};
+
+/// Every way to forfeit a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The move breaks the rules.
+    IllegalMove,
+    /// `action` gave no move: it left its outputs unset, or returned something else.
+    NoMove,
+    /// The array of piles was changed and not put back.
+    ChangedPiles,
+    /// An uncaught exception, or a panic.
+    Exception,
+    /// The process died of a signal.
+    Crash,
+    /// The process ended itself.
+    Exit,
+    /// The time limit was broken.
+    Time,
+    /// The memory limit was broken.
+    Memory,
+    /// A reply did not follow the line protocol.
+    Protocol,
+    /// The player ran out of time so often that all its games are forfeited.
+    Disqualified,
+}
+
+impl FaultKind {
+    /// The name used in files.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::IllegalMove => "illegal_move",
+            Self::NoMove => "no_move",
+            Self::ChangedPiles => "changed_piles",
+            Self::Exception => "exception",
+            Self::Crash => "crash",
+            Self::Exit => "exit",
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Protocol => "protocol",
+            Self::Disqualified => "disqualified",
+        }
+    }
+}
+
+/// Why a player forfeited a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The kind, for counting.
+    pub kind: FaultKind,
+    /// One line that the player's author can act on.
+    pub detail: String,
+}
+
+impl Fault {
+    /// The most characters kept of a detail, which may quote a player's own text.
+    const LONGEST_DETAIL: usize = 300;
+
+    pub(crate) fn new(kind: FaultKind, detail: impl AsRef<str>) -> Self {
+        Self { kind, detail: detail.as_ref().chars().take(Self::LONGEST_DETAIL).collect() }
+    }
+
+    /// A move as a player gave it, which in some languages can be negative or huge.
+    pub(crate) fn check_move(position: &Position, pile: i64, take: i64) -> Result<Move, Self> {
+        let action = Move {
+            pile: usize::try_from(pile).unwrap_or(usize::MAX),
+            take: u32::try_from(take.max(0)).unwrap_or(u32::MAX),
+        };
+        let describe = |why: IllegalMove| format!("took {take} from pile {pile}, but {why}");
+        position
+            .check(action)
+            .map(|()| action)
+            .map_err(|why| Self { kind: FaultKind::IllegalMove, detail: describe(why) })
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.detail)
+    }
+}
+
+/// The harness could not run a player. This is never the player's result.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot run {player}")]
+pub struct SeatError {
+    /// The player's name.
+    pub player: String,
+    /// What the system reported.
+    #[source]
+    pub cause: std::io::Error,
+}

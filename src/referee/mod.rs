@@ -1,0 +1,29 @@
+//! Plays and judges games between two players, hundreds at a time.
+//!
+//! The games of a batch move in step. They lie side by side on a table, one *lane* each, and a
+//! player's *seat* is asked for its move in all of them at once. For a linked strategy that is one
+//! vectorised loop, and for a submission one round trip.
+
+mod batch;
+mod dispatch;
+mod fault;
+mod judge;
+mod linked;
+mod panics;
+mod play;
+mod player;
+mod record;
+pub(crate) mod seat;
+mod starts;
+pub(crate) mod table;
+mod tally;
+
+pub use dispatch::Cpu;
+pub use fault::{Fault, FaultKind, SeatError};
+pub(crate) use play::Referee;
+pub use play::Tuning;
+pub use player::Player;
+pub use record::{GameRecord, Role};
+pub(crate) use starts::Deal;
+pub use starts::{MAX_STONES, Setup, SetupError, Starts};
+pub use tally::{Forfeits, MatchTally, SideTally};

@@ -1,0 +1,151 @@
+//! Plays a deal of starts between two seats, in batches as large as both can take.
+
+use std::mem;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::batch::{Batch, Scratch};
+use super::seat::{Interrupt, Seat};
+use super::table::{LANES, Table};
+use super::{Cpu, Deal, GameRecord, MatchTally, Role, SeatError};
+use crate::game::Rules;
+
+/// How the work is done. None of this can change a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Threads to play on. 0 means one for each core.
+    pub threads: usize,
+    /// The most games played in step.
+    pub batch: usize,
+    /// The vector instructions to use.
+    pub cpu: Cpu,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { threads: 0, batch: LANES, cpu: Cpu::default() }
+    }
+}
+
+/// One thread's referee.
+pub(crate) struct Referee {
+    pub(super) scratch: Scratch,
+    pub(super) batch: usize,
+    /// For each side as the chooser, whether it won each start of the last deal.
+    chooser_won: [Vec<bool>; 2],
+    /// For each side as the chooser, the games of the last deal, if they were written down.
+    pub records: [Vec<GameRecord>; 2],
+    /// The time that each side took over the last deal.
+    pub spent: [Duration; 2],
+}
+
+impl Referee {
+    pub fn new(rules: Rules, tuning: Tuning) -> Self {
+        let (chooser_won, records, spent) = Default::default();
+        let scratch = Scratch::new(Table::new(rules, tuning.cpu));
+        Self { scratch, batch: tuning.batch.clamp(1, LANES), chooser_won, records, spent }
+    }
+
+    /// Plays each start twice, with each side once as the chooser.
+    ///
+    /// `go_on` is asked before each batch and at the end, with the counts that are new to it. If it
+    /// says no there is no result, and the records are blank.
+    pub fn play(
+        &mut self,
+        seats: [&mut dyn Seat; 2],
+        deal: &Deal,
+        record: bool,
+        mut go_on: impl FnMut(&MatchTally) -> bool,
+    ) -> Result<Option<MatchTally>, SeatError> {
+        let [a, b] = seats;
+        let mut tally = MatchTally { starts: deal.len() as u64, ..MatchTally::default() };
+        let mut wanted = go_on(&MatchTally::default());
+        self.spent = Default::default();
+        for chooser in 0..2 {
+            self.chooser_won[chooser].resize(deal.len(), false);
+            let mut next = 0;
+            while wanted && next < deal.len() {
+                let size = self.batch.min(a.capacity()?).min(b.capacity()?).min(deal.len() - next);
+                let seats: [&mut dyn Seat; 2] = if chooser == 0 { [a, b] } else { [b, a] };
+                match self.play_batch(seats, chooser, deal, next..next + size, record) {
+                    Ok(counts) => {
+                        wanted = go_on(&counts);
+                        tally.add(&counts);
+                        next += size;
+                    }
+                    Err(Interrupt::Replay) => {}
+                    Err(Interrupt::Error(error)) => return Err(error),
+                }
+            }
+        }
+        if wanted {
+            self.count_wins(&mut tally);
+        } else if record {
+            (0..2).for_each(|chooser| self.blank_records(chooser, deal, 0..deal.len()));
+        }
+        Ok(wanted.then_some(tally))
+    }
+
+    /// Makes blank records for these starts of a deal, reusing the space of earlier ones.
+    fn blank_records(&mut self, chooser: usize, deal: &Deal, starts: Range<usize>) {
+        let (rules, records) = (self.scratch.table.rules, &mut self.records[chooser]);
+        records.truncate(deal.len());
+        for index in starts {
+            let mut blank = GameRecord::new(deal.first + index as u64, deal.position(rules, index));
+            match records.get_mut(index) {
+                Some(old) => {
+                    mem::swap(&mut blank.moves, &mut old.moves);
+                    blank.moves.clear();
+                    *old = blank;
+                }
+                None => records.push(blank),
+            }
+        }
+    }
+
+    fn play_batch(
+        &mut self,
+        seats: [&mut dyn Seat; 2],
+        chooser: usize,
+        deal: &Deal,
+        starts: Range<usize>,
+        record: bool,
+    ) -> Result<MatchTally, Interrupt> {
+        let recorded = if record { starts.clone() } else { 0..0 };
+        self.blank_records(chooser, deal, recorded.clone());
+        self.scratch.table.lay_out(deal, starts.clone());
+        let [choosing, other] = seats;
+        let mut batch = Batch {
+            scratch: &mut self.scratch,
+            seats: [choosing, other],
+            first_start: deal.first + starts.start as u64,
+            chooser_won: &mut self.chooser_won[chooser][starts],
+            records: &mut self.records[chooser][recorded],
+            tallies: Default::default(),
+            spent: Default::default(),
+            clock: Instant::now(),
+        };
+        batch.play()?;
+        for (record, &chooser_won) in batch.records.iter_mut().zip(&*batch.chooser_won) {
+            record.winner = Some(if chooser_won { Role::Chooser } else { Role::Other });
+        }
+        self.spent[chooser] += batch.spent[Role::Chooser as usize];
+        self.spent[1 - chooser] += batch.spent[Role::Other as usize];
+        batch.tallies.rotate_left(chooser);
+        Ok(MatchTally { starts: 0, sides: batch.tallies })
+    }
+
+    fn count_wins(&self, tally: &mut MatchTally) {
+        for (side, counts) in tally.sides.iter_mut().enumerate() {
+            let (mut as_chooser, mut as_other, mut sweeps) = (0u32, 0u32, 0u32);
+            for (&won, &lost) in self.chooser_won[side].iter().zip(&self.chooser_won[1 - side]) {
+                as_chooser += u32::from(won);
+                as_other += u32::from(!lost);
+                sweeps += u32::from(won & !lost);
+            }
+            counts.wins_as_chooser = as_chooser.into();
+            counts.wins = (as_chooser + as_other).into();
+            counts.sweeps = sweeps.into();
+        }
+    }
+}

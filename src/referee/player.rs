@@ -1,0 +1,47 @@
+//! A named entrant.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::linked::Linked;
+use super::seat::Seating;
+use crate::strategy::Strategy;
+
+/// A strategy with a name, ready to enter a tournament.
+#[derive(Clone)]
+pub struct Player {
+    name: String,
+    pub(crate) seating: Arc<dyn Seating>,
+}
+
+impl Player {
+    /// A player whose strategy runs in this process, trusted and with no limits. `make` is called
+    /// once for each game.
+    pub fn new<S: Strategy + 'static>(
+        name: impl Into<String>,
+        make: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Self {
+        Self::seated(name, Arc::new(Linked(Arc::new(make))))
+    }
+
+    pub(crate) fn seated(name: impl Into<String>, seating: Arc<dyn Seating>) -> Self {
+        Self { name: name.into(), seating }
+    }
+
+    /// The name shown in results. It has no effect on any game.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The same strategy under another name.
+    #[must_use]
+    pub fn renamed(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Player").field(&self.name).finish()
+    }
+}

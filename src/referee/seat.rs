@@ -1,0 +1,96 @@
+//! What the referee needs from one side of a match, wherever its code runs.
+
+use super::table::{Column, Table};
+use super::{Fault, Role, SeatError};
+use crate::game::{Move, Position, Rules};
+
+/// One player in every game of a batch. It keeps a fresh strategy for each lane of the table.
+pub(crate) trait Seat {
+    /// The most games that the next batch may hold.
+    fn capacity(&mut self) -> Result<usize, SeatError>;
+
+    /// Begins a game in each lane, and asks it `chose_act_first`.
+    fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt>;
+
+    /// Asks for a move in each lane.
+    fn act(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt>;
+
+    /// Follows the table as it swaps pairs of lanes.
+    fn swap(&mut self, pairs: &[(usize, usize)]);
+
+    /// Follows the table as it swap-removes these lanes, in this order.
+    fn remove(&mut self, lanes: &[usize]);
+}
+
+/// Opens seats for one player: each thread has its own.
+pub(crate) trait Seating: Send + Sync {
+    fn seat(&self, rules: Rules) -> Box<dyn Seat>;
+
+    /// Whether a seat holds a process, which makes it costly to open and to keep.
+    fn is_process(&self) -> bool;
+}
+
+/// Why a batch stopped early.
+pub(crate) enum Interrupt {
+    /// One of the games went wrong, and the seat cannot tell which. It has lowered its capacity,
+    /// so playing them again finds out.
+    Replay,
+    Error(SeatError),
+}
+
+impl From<SeatError> for Interrupt {
+    fn from(error: SeatError) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// A question about the first `lanes` games on the table.
+#[derive(Clone, Copy)]
+pub(crate) struct Ask<'a> {
+    pub table: &'a Table,
+    pub lanes: usize,
+    pub role: Role,
+    /// How far the table's keys lag behind this turn's.
+    pub turn: u32,
+}
+
+/// A seat's replies, by lane.
+pub(crate) struct Answers {
+    pub first: Column<bool>,
+    piles: Column<u32>,
+    takes: Column<u32>,
+    /// Ordered by lane.
+    pub faults: Vec<(usize, Fault)>,
+}
+
+impl Answers {
+    pub fn new() -> Box<Self> {
+        let (first, piles, takes) = (Column::default(), Column::default(), Column::default());
+        Box::new(Self { first, piles, takes, faults: Vec::new() })
+    }
+
+    #[inline(always)]
+    pub fn action(&self, lane: usize) -> Move {
+        Move { pile: self.piles[lane] as usize, take: self.takes[lane] }
+    }
+
+    #[inline(always)]
+    pub fn set_action(&mut self, lane: usize, action: Move) {
+        self.piles[lane] = u32::try_from(action.pile).unwrap_or(u32::MAX);
+        self.takes[lane] = action.take;
+    }
+
+    /// Records a fault, with an empty move so that the judge ends that game.
+    pub fn forfeit(&mut self, lane: usize, fault: Fault) {
+        self.set_action(lane, Move { pile: 0, take: 0 });
+        self.faults.push((lane, fault));
+    }
+
+    /// A lane's move if it is legal, and else its fault. Lanes must be taken highest first.
+    pub fn take_verdict(&mut self, lane: usize, position: &Position) -> Result<Move, Fault> {
+        if let Some((_, fault)) = self.faults.pop_if(|(faulty, _)| *faulty == lane) {
+            return Err(fault);
+        }
+        Fault::check_move(position, self.piles[lane].into(), self.takes[lane].into())
+    }
+}

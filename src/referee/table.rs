@@ -1,0 +1,187 @@
+//! The games of a batch, stored with one array for each pile so that loops over them vectorise.
+
+use std::array;
+use std::ops::{Deref, DerefMut, Range};
+
+use super::dispatch::Kernel;
+use super::{Cpu, Deal, Role};
+use crate::game::{MAX_PILES, Position, PositionBuf, Rules};
+use crate::strategy::Key;
+
+/// The most games in a batch.
+pub(crate) const LANES: usize = 4096;
+
+/// One value for each lane.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Column<T> {
+    values: [T; LANES],
+    /// Columns a multiple of 4 KiB apart would compete for the same cache sets.
+    stagger: [u8; 320],
+}
+
+impl<T: Copy + Default> Default for Column<T> {
+    fn default() -> Self {
+        Self { values: [T::default(); LANES], stagger: [0; _] }
+    }
+}
+
+impl<T> Deref for Column<T> {
+    type Target = [T; LANES];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.values
+    }
+}
+
+impl<T> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.values
+    }
+}
+
+/// The table's columns: each game's number, then those of a [`Deal`].
+const GAMES: usize = 0;
+const KEYS: usize = 1;
+const PILES: usize = KEYS + Deal::KEY_COLUMNS;
+
+/// The games still in play fill the first `len` lanes.
+pub(crate) struct Table {
+    pub rules: Rules,
+    pub cpu: Cpu,
+    len: usize,
+    columns: [Column<u32>; PILES + MAX_PILES],
+}
+
+impl Table {
+    pub fn new(rules: Rules, cpu: Cpu) -> Box<Self> {
+        Box::new(Self { rules, cpu, len: 0, columns: Default::default() })
+    }
+
+    /// Replaces the games with these starts of a deal.
+    pub fn lay_out(&mut self, deal: &Deal, starts: Range<usize>) {
+        self.len = starts.len();
+        for (lane, game) in self.columns[GAMES][..self.len].iter_mut().enumerate() {
+            *game = lane as u32;
+        }
+        for (column, dealt) in self.columns[KEYS..].iter_mut().zip(&deal.columns) {
+            column[..self.len].copy_from_slice(&dealt[starts.clone()]);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// A game's number within the batch, which is the lane that it was dealt to.
+    pub fn game(&self, lane: usize) -> usize {
+        self.columns[GAMES][lane] as usize
+    }
+
+    #[inline(always)]
+    pub fn key(&self, role: Role, lane: usize) -> Key {
+        let low = KEYS + 2 * role as usize;
+        Key([self.columns[low][lane], self.columns[low + 1][lane]])
+    }
+
+    #[inline(always)]
+    pub fn slots<const SLOTS: usize>(&self, lane: usize) -> [u32; SLOTS] {
+        array::from_fn(|pile| self.columns[PILES + pile][lane])
+    }
+
+    #[inline(always)]
+    pub fn set_pile(&mut self, lane: usize, pile: usize, stones: u32) {
+        self.columns[PILES + pile][lane] = stones;
+    }
+
+    pub fn position(&self, lane: usize) -> PositionBuf {
+        Position::leading(self.rules, &self.slots::<MAX_PILES>(lane)).into()
+    }
+
+    /// Moves the chooser's keys in the first `lanes` games on by a turn.
+    pub fn advance_choosers(&mut self, lanes: usize) {
+        for lane in 0..lanes.min(LANES) {
+            Key([self.columns[KEYS][lane], self.columns[KEYS + 1][lane]]) =
+                self.key(Role::Chooser, lane).after(1);
+        }
+    }
+
+    pub fn swap(&mut self, pairs: &[(usize, usize)]) {
+        for column in &mut self.columns[..PILES + self.rules.piles()] {
+            swap(&mut column[..], pairs);
+        }
+    }
+
+    /// Fills each of these lanes, highest first, with the last game.
+    pub fn remove(&mut self, lanes: &[usize]) {
+        if !lanes.is_empty() {
+            self.cpu.run(self.rules, Remove { table: self, lanes });
+        }
+    }
+}
+
+struct Remove<'a> {
+    table: &'a mut Table,
+    lanes: &'a [usize],
+}
+
+impl Kernel for Remove<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<const SLOTS: usize>(self, rules: Rules) {
+        let Table { len, columns, .. } = self.table;
+        for (&lane, last) in self.lanes.iter().zip((0..*len).rev()) {
+            for column in &mut columns[..PILES + rules.piles()] {
+                // The remainders change nothing, and spare the bounds checks.
+                column[lane % LANES] = column[last % LANES];
+            }
+        }
+        *len -= self.lanes.len();
+    }
+}
+
+/// Swaps each pair of values.
+pub(crate) fn swap<T>(values: &mut [T], pairs: &[(usize, usize)]) {
+    for &(a, b) in pairs {
+        values.swap(a, b);
+    }
+}
+
+/// Lists the lanes in a range whose flag is `wanted`, highest first.
+///
+/// Testing 64 flags as one word costs a mispredicted branch for the word, not one for each hit.
+#[inline(always)]
+pub(super) fn find_lanes(
+    flags: &Column<bool>,
+    lanes: Range<usize>,
+    wanted: bool,
+    found: &mut Vec<usize>,
+) {
+    found.clear();
+    let (words, _) = flags.as_chunks::<64>();
+    for word in (lanes.start / 64..lanes.end.div_ceil(64)).rev() {
+        let base = word * 64;
+        let mut hits = pack(&words[word]) ^ if wanted { 0 } else { u64::MAX };
+        hits &= u64::MAX << (base + 64).saturating_sub(lanes.end);
+        hits &= u64::MAX >> lanes.start.saturating_sub(base);
+        found.extend((0..hits.count_ones()).map(|_| {
+            let from_top = hits.trailing_zeros() as usize;
+            hits &= hits - 1;
+            base + 63 - from_top
+        }));
+    }
+}
+
+/// One bit for each flag, with the last flag lowest.
+#[inline(always)]
+fn pack(flags: &[bool; 64]) -> u64 {
+    // The product gathers the lowest bit of each of eight bytes in its top byte, in reverse.
+    const GATHER: u64 = 0x8040_2010_0804_0201;
+    let (bytes, _) = flags.as_chunks::<8>();
+    bytes.iter().fold(0, |packed, eight| {
+        packed << 8 | u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(GATHER) >> 56
+    })
+}

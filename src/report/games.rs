@@ -1,0 +1,92 @@
+//! `games.csv`: one row for each game.
+
+use std::io::{self, Read, Write};
+
+use csv::ByteRecord;
+
+use super::Text;
+use crate::referee::{FaultKind, GameRecord, Role};
+use crate::tournament::GameLog;
+
+const HEADER: [&str; 9] =
+    ["start", "chooser", "other", "piles", "first", "winner", "moves", "ending", "detail"];
+
+/// Writes the header, and returns the log to pass to
+/// [`Tournament::run_with`](crate::Tournament::run_with).
+pub fn game_log(sink: &mut dyn Write) -> io::Result<GameLog<'_>> {
+    writeln!(sink, "{}", HEADER.join(","))?;
+    Ok(GameLog { encode, sink })
+}
+
+/// Copies a log, turning every game of a disqualified player into a forfeit. A log is written
+/// before it is known who will be disqualified.
+pub fn overrule_games(log: impl Read, disqualified: &[&str], out: impl Write) -> csv::Result<()> {
+    let cells: Vec<_> = disqualified.iter().map(|&name| Text::from(name).cell()).collect();
+    let is_out = |name: &[u8]| cells.iter().any(|cell| cell.as_bytes() == name);
+    let (mut reader, mut writer) = (csv::Reader::from_reader(log), csv::Writer::from_writer(out));
+    let mut row = ByteRecord::new();
+    writer.write_record(HEADER)?;
+    while reader.read_byte_record(&mut row)? {
+        let players = [&row[1], &row[2]];
+        if players.into_iter().any(is_out) {
+            let winner = players.into_iter().find(|name| !is_out(name)).unwrap_or_default();
+            let ending = FaultKind::Disqualified.name().as_bytes();
+            writer.write_record(row.iter().take(4).chain([b"", winner, b"", ending, b""]))?;
+        } else {
+            writer.write_byte_record(&row)?;
+        }
+    }
+    Ok(writer.flush()?)
+}
+
+/// Most of a row is digits, which need no quoting, so only the text goes through the CSV writer.
+fn encode(players: [&str; 2], games: &[Vec<GameRecord>; 2], out: &mut Vec<u8>) {
+    let [a, b] = players.map(quoted);
+    for (a_chose, b_chose) in games[0].iter().zip(&games[1]) {
+        encode_game([&a, &b], a_chose, out);
+        encode_game([&b, &a], b_chose, out);
+    }
+}
+
+fn encode_game(by_role: [&[u8]; 2], game: &GameRecord, out: &mut Vec<u8>) {
+    let name = |role: Option<Role>| role.map_or(&[][..], |role| by_role[role as usize]);
+    let cell = |out: &mut Vec<u8>, bytes: &[u8]| {
+        out.extend_from_slice(bytes);
+        out.push(b',');
+    };
+    number(out, game.start, b',');
+    by_role.iter().for_each(|name| cell(out, name));
+    game.piles.piles().iter().for_each(|&stones| number(out, stones, b' '));
+    out.pop();
+    out.push(b',');
+    cell(out, name(game.first));
+    cell(out, name(game.winner));
+    for action in &game.moves {
+        number(out, action.pile as u8, b':');
+        number(out, action.take, b' ');
+    }
+    out.pop_if(|last| *last == b' ');
+    out.push(b',');
+    match &game.forfeit {
+        None => cell(out, b"last_stone"),
+        Some(fault) => {
+            cell(out, fault.kind.name().as_bytes());
+            out.extend(quoted(&fault.detail));
+        }
+    }
+    out.push(b'\n');
+}
+
+#[inline(always)]
+fn number(out: &mut Vec<u8>, number: impl itoa::Integer, separator: u8) {
+    out.extend(itoa::Buffer::new().format(number).bytes().chain([separator]));
+}
+
+fn quoted(text: &str) -> Vec<u8> {
+    let mut cell = Vec::new();
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(64).from_writer(&mut cell);
+    writer.write_record([Text::from(text).cell()]).expect("writing to memory cannot fail");
+    drop(writer);
+    cell.pop();
+    cell
+}

@@ -1,0 +1,100 @@
+//! A game move by move, with each mistake beside a winning move.
+
+use super::standings::table;
+use super::text::one_line;
+use crate::game::{Game, Move, Position, solution};
+use crate::referee::{GameRecord, Role};
+
+/// The widest that all piles together are drawn.
+const PICTURE_WIDTH: u32 = 44;
+
+/// A move in words, as in `take 3 from pile 0`.
+pub fn describe_move(position: &Position, action: Move) -> String {
+    match (position.rules().game(), action.pile) {
+        (Game::Wythoff, Move::BOTH) => format!("take {} from both", action.take),
+        _ => format!("take {} from pile {}", action.take, action.pile),
+    }
+}
+
+/// The whole game, given the chooser's name and the other side's.
+pub fn transcript(game: &GameRecord, by_role: [&str; 2]) -> String {
+    let name = |role: Role| one_line(by_role[role as usize]);
+    let start = game.piles.position();
+    let verdict = if solution::is_won(&start) { "won" } else { "lost" };
+    let mut lines = vec![format!("{start} is {verdict} for whoever moves first.")];
+    let mut position = game.piles;
+    if let Some(first) = game.first {
+        let went_first = first == Role::Chooser;
+        let choice = if went_first { "first" } else { "second" };
+        let mark = if went_first == solution::is_won(&start) { "right" } else { "a MISTAKE" };
+        lines.push(format!("{} chooses to go {choice}, which is {mark}.\n", name(Role::Chooser)));
+
+        let picture = Picture::of(&start);
+        let movers = [first, first.opponent()].into_iter().cycle();
+        let rows = game.moves.iter().zip(movers).zip(1u64..).map(|((&action, mover), number)| {
+            let before = position;
+            position.apply(action);
+            let (before, after) = (before.position(), position.position());
+            let (words, remark) = (describe_move(&before, action), remark(&before, &after));
+            [
+                number.to_string(),
+                picture.draw(&before),
+                before.to_string(),
+                name(mover).into(),
+                words,
+                remark,
+            ]
+        });
+        let header = ["#", &picture.legend(), "Piles", "Player", "Move", ""];
+        lines.push(table(header, rows, &[1, 2, 3, 4, 5]) + "\n");
+    }
+    lines.extend(game.winner.map(|winner| match &game.forfeit {
+        Some(fault) => {
+            let (loser, detail) = (name(winner.opponent()), one_line(&fault.detail));
+            format!("{loser} forfeits at {position}: {detail}\n{} wins.", name(winner))
+        }
+        None if start.rules().is_misere() => {
+            format!("{} takes the last stone, so {} wins.", name(winner.opponent()), name(winner))
+        }
+        None => format!("{} takes the last stone and wins.", name(winner)),
+    }));
+    lines.join("\n")
+}
+
+fn remark(before: &Position, after: &Position) -> String {
+    match solution::winning_move(before) {
+        Some(better) if solution::is_won(after) => {
+            format!("MISTAKE: to win, {}", describe_move(before, better))
+        }
+        Some(_) => "keeps the win".to_owned(),
+        None => "lost position".to_owned(),
+    }
+}
+
+/// Draws each pile as a row of marks, in the space that it had at the start.
+struct Picture {
+    stones_per_mark: u32,
+    widths: Vec<usize>,
+}
+
+impl Picture {
+    fn of(start: &Position) -> Self {
+        let stones_per_mark = start.stones_left().div_ceil(PICTURE_WIDTH.into()).max(1) as u32;
+        let widths = start.piles().iter().map(|stones| stones.div_ceil(stones_per_mark) as usize);
+        Self { stones_per_mark, widths: widths.collect() }
+    }
+
+    fn legend(&self) -> String {
+        match self.stones_per_mark {
+            1 => "Stones".to_owned(),
+            stones => format!("Stones (o = up to {stones})"),
+        }
+    }
+
+    fn draw(&self, position: &Position) -> String {
+        let piles = position.piles().iter().zip(&self.widths).map(|(stones, &width)| {
+            format!("{:.<width$}", "o".repeat(stones.div_ceil(self.stones_per_mark) as usize))
+        });
+        piles.collect::<Vec<_>>().join("|")
+    }
+}

@@ -1,0 +1,8 @@
+//! What a player implements, and the randomness it is given.
+
+mod contract;
+mod rand_bridge;
+mod rng;
+
+pub use contract::Strategy;
+pub use rng::{GameRng, Key};

@@ -1,0 +1,54 @@
+//! How fast each player has proved to be. It sizes tasks and forecasts, and changes no result.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+/// A player's pace, shared by all threads.
+#[derive(Default)]
+pub(super) struct Pace {
+    /// How long its share of a task should take.
+    target: Duration,
+    nanos: AtomicU64,
+    starts: AtomicU64,
+    /// How many starts the next task may give it.
+    stride: AtomicU64,
+}
+
+impl Pace {
+    /// A few starts can mislead, so the stride grows by at most this factor at a time.
+    const GROWTH: u64 = 8;
+    /// Keeps the progress bar moving when games are quick.
+    const LONGEST_STRIDE: u64 = 1 << 20;
+
+    pub fn new(target: Duration) -> Self {
+        Self { target, ..Self::default() }
+    }
+
+    pub fn stride(&self) -> u64 {
+        self.stride.load(Relaxed).clamp(1, Self::LONGEST_STRIDE)
+    }
+
+    /// Notes a task's share, and sets the stride that would take about the target time.
+    pub fn note(&self, starts: u64, spent: Duration) {
+        self.nanos.fetch_add(spent.as_nanos() as u64, Relaxed);
+        self.starts.fetch_add(starts, Relaxed);
+        let fitting = (starts as f64 * self.target.div_duration_f64(spent)) as u64;
+        let trusted = self.stride().max(starts.saturating_mul(Self::GROWTH));
+        self.stride.store(fitting.min(trusted), Relaxed);
+    }
+
+    /// Seconds for a start, once enough time has been measured to drown out start-up costs.
+    pub fn seconds_per_start(&self) -> Option<f64> {
+        let spent = Duration::from_nanos(self.nanos.load(Relaxed));
+        (spent.as_secs() >= 2).then(|| spent.as_secs_f64() / self.starts.load(Relaxed) as f64)
+    }
+}
+
+/// How long a whole run is likely to take.
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast<'a> {
+    /// From its beginning to its end.
+    pub total: Duration,
+    /// The player that takes the largest part of that.
+    pub slowest: &'a str,
+}

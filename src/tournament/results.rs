@@ -1,0 +1,166 @@
+//! The outcome of a tournament: its matches and its standings.
+
+use super::{TIMEOUTS_ALLOWED, Tournament};
+use crate::referee::{Deal, Fault, FaultKind, Forfeits, MatchTally, SideTally};
+use crate::stats::Interval;
+
+/// Everything that a tournament counted.
+#[derive(Clone, Debug)]
+pub struct Results {
+    tournament: Tournament,
+    /// By pair.
+    tallies: Vec<MatchTally>,
+    /// By entrant.
+    disqualified: Vec<bool>,
+}
+
+/// A match as one of its players saw it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MatchView<'a> {
+    /// The player.
+    pub player: &'a str,
+    /// Whom it met.
+    pub opponent: &'a str,
+    /// Twice the number of starts.
+    pub games: u64,
+    /// The player's own counts.
+    pub tally: &'a SideTally,
+    /// The interval of its win rate.
+    pub interval: Interval,
+}
+
+impl MatchView<'_> {
+    /// The share of the games that the player won.
+    pub fn win_rate(&self) -> f64 {
+        self.tally.wins as f64 / self.games as f64
+    }
+}
+
+/// A player's place over all its matches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Standing<'a> {
+    /// From 1. Equal wins share a rank.
+    pub rank: usize,
+    /// The player.
+    pub player: &'a str,
+    /// The games that it played.
+    pub games: u64,
+    /// Its counts over all of them.
+    pub tally: SideTally,
+    /// The interval of its win rate.
+    pub interval: Interval,
+}
+
+impl Standing<'_> {
+    /// The share of the games that it won.
+    pub fn win_rate(&self) -> f64 {
+        self.tally.wins as f64 / self.games as f64
+    }
+
+    /// The share of its choices that were right, if it made any.
+    pub fn choice_accuracy(&self) -> Option<f64> {
+        share(self.tally.right_choices, self.tally.choices)
+    }
+
+    /// The share of won positions in which it kept the win, if it met any.
+    pub fn move_accuracy(&self) -> Option<f64> {
+        share(self.tally.winning_moves, self.tally.won_positions)
+    }
+}
+
+fn share(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}
+
+impl Results {
+    pub(super) fn new(
+        tournament: Tournament,
+        mut tallies: Vec<MatchTally>,
+        disqualified: Vec<bool>,
+    ) -> Self {
+        for (pair, tally) in tournament.pairs.iter().zip(&mut tallies) {
+            let is_out = pair.map(|entrant| disqualified[entrant]);
+            if is_out.contains(&true) {
+                *tally = walkover(&tournament, is_out);
+            }
+        }
+        Self { tournament, tallies, disqualified }
+    }
+
+    /// Each match from both sides, ordered by player and then by opponent.
+    pub fn matches(&self) -> Vec<MatchView<'_>> {
+        let mut views = Vec::with_capacity(2 * self.tallies.len());
+        for (pair, MatchTally { starts, sides }) in self.tournament.pairs.iter().zip(&self.tallies)
+        {
+            views.extend((0..2).map(|side| {
+                let tally = &sides[side];
+                let split = tally.wins - 2 * tally.sweeps;
+                MatchView {
+                    player: self.tournament.name(pair[side]),
+                    opponent: self.tournament.name(pair[1 - side]),
+                    games: 2 * starts,
+                    tally,
+                    interval: Interval::of_match(
+                        *starts,
+                        tally.sweeps,
+                        starts - tally.sweeps - split,
+                    ),
+                }
+            }));
+        }
+        views.sort_by_key(|view| (view.player, view.opponent));
+        views
+    }
+
+    /// The players by wins, and then by name. A gauntlet's opponents are not among them.
+    pub fn standings(&self) -> Vec<Standing<'_>> {
+        let matches = self.matches();
+        let mut standings: Vec<_> = (matches.chunk_by(|a, b| a.player == b.player))
+            .zip(&self.tournament.entrants)
+            .filter(|(_, entrant)| !entrant.is_opponent)
+            .map(|(views, _)| {
+                let mut tally = SideTally::default();
+                views.iter().for_each(|view| tally.add(view.tally));
+                let intervals: Vec<_> = views.iter().map(|view| view.interval).collect();
+                let games = views.iter().map(|view| view.games).sum();
+                let interval = Interval::of_mean(&intervals);
+                Standing { rank: 0, player: views[0].player, games, tally, interval }
+            })
+            .collect();
+        standings.sort_by_key(|standing| std::cmp::Reverse(standing.tally.wins));
+        let mut rank = 1;
+        for tied in standings.chunk_by_mut(|a, b| a.tally.wins == b.tally.wins) {
+            tied.iter_mut().for_each(|standing| standing.rank = rank);
+            rank += tied.len();
+        }
+        standings
+    }
+
+    /// The players that ran out of time more than [`TIMEOUTS_ALLOWED`] times.
+    pub fn disqualified(&self) -> Vec<&str> {
+        let entrants = (0..self.disqualified.len()).filter(|&entrant| self.disqualified[entrant]);
+        entrants.map(|entrant| self.tournament.name(entrant)).collect()
+    }
+}
+
+/// A match with a disqualified player, whichever of its games were played before that was known.
+fn walkover(tournament: &Tournament, is_out: [bool; 2]) -> MatchTally {
+    let (setup, starts) = (&tournament.setup, tournament.starts);
+    let sides = is_out.map(|is_out| {
+        let mut side = SideTally::default();
+        if is_out {
+            let mut deal = Deal::default();
+            setup.deal(0..1, &mut deal);
+            let detail = format!("ran out of time in more than {TIMEOUTS_ALLOWED} games");
+            let fault = Fault::new(FaultKind::Disqualified, detail);
+            let position = deal.position(setup.rules(), 0);
+            side.add_forfeits(&Forfeits { games: 2 * starts, start: 0, position, fault });
+        } else {
+            (side.wins, side.wins_as_chooser, side.sweeps) = (2 * starts, starts, starts);
+        }
+        side
+    });
+    MatchTally { starts, sides }
+}
