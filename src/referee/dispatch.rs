@@ -1,7 +1,7 @@
 //! Runs a loop over lanes in the copy compiled for these rules and this processor.
 //!
 //! A loop vectorises only if the compiler knows the number of piles. So the choice is made once
-//! for a batch, among a few copies of the same source.
+//! for a batch, among copies of the same source.
 
 use pulp::{Arch, Simd, WithSimd};
 
@@ -27,34 +27,33 @@ impl Cpu {
     /// Runs `kernel`, with as much of `rules` as possible turned into constants.
     #[inline(always)]
     pub(super) fn run<K: Kernel>(self, rules: Rules, kernel: K) -> K::Output {
-        match (rules.game(), rules.piles()) {
-            _ if rules == Rules::FOUR_PILE_NIM => {
-                self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM)
-            }
-            (Game::Wythoff, _) => self.pinned::<2, _>(kernel, move || Rules {
-                game: Game::Wythoff,
-                piles: 2,
-                take_limit: u32::MAX,
-                ..rules
-            }),
-            (_, 1) => self.pinned::<1, _>(kernel, move || heaps(rules, 1)),
-            (_, 2) => self.pinned::<2, _>(kernel, move || heaps(rules, 2)),
-            (_, 3) => self.pinned::<3, _>(kernel, move || heaps(rules, 3)),
-            (_, 4) => self.pinned::<4, _>(kernel, move || heaps(rules, 4)),
-            (_, 5) => self.pinned::<5, _>(kernel, move || heaps(rules, 5)),
-            (_, 6) => self.pinned::<6, _>(kernel, move || heaps(rules, 6)),
-            _ => self.pinned::<MAX_PILES, _>(kernel, move || heaps(rules, rules.piles())),
+        macro_rules! by_pile_count {
+            ($($piles:literal)*) => {
+                match rules.piles() {
+                    $($piles => self.pinned::<$piles, _>(kernel, move || heaps(rules, $piles)),)*
+                    _ => self.pinned::<MAX_PILES, _>(kernel, move || heaps(rules, MAX_PILES)),
+                }
+            };
+        }
+        if rules == Rules::FOUR_PILE_NIM {
+            self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM)
+        } else if rules.game() == Game::Wythoff {
+            let wythoff =
+                move || Rules { game: Game::Wythoff, piles: 2, take_limit: u32::MAX, ..rules };
+            self.pinned::<2, _>(kernel, wythoff)
+        } else {
+            by_pile_count!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
         }
     }
 
     /// `rules` is a closure so that its constants are formed inside the compiled copy.
     #[inline(never)]
-    fn pinned<const SLOTS: usize, K: Kernel>(
+    fn pinned<const PILES: usize, K: Kernel>(
         self,
         kernel: K,
         rules: impl Fn() -> Rules,
     ) -> K::Output {
-        self.0.dispatch(Pinned::<SLOTS, _, _> { kernel, rules })
+        self.0.dispatch(Pinned::<PILES, _, _> { kernel, rules })
     }
 }
 
@@ -69,8 +68,8 @@ impl Default for Cpu {
 pub(super) trait Kernel {
     type Output;
 
-    /// Must be `#[inline(always)]`. An array of `SLOTS` holds the piles of a position.
-    fn run<const SLOTS: usize>(self, rules: Rules) -> Self::Output;
+    /// Must be `#[inline(always)]`. `PILES` is the number of piles.
+    fn run<const PILES: usize>(self, rules: Rules) -> Self::Output;
 }
 
 /// The same rules, written so that the compiler can rule out Wythoff.
@@ -80,16 +79,16 @@ fn heaps(rules: Rules, piles: usize) -> Rules {
     Rules { game, piles, ..rules }
 }
 
-struct Pinned<const SLOTS: usize, K, R> {
+struct Pinned<const PILES: usize, K, R> {
     kernel: K,
     rules: R,
 }
 
-impl<const SLOTS: usize, K: Kernel, R: Fn() -> Rules> WithSimd for Pinned<SLOTS, K, R> {
+impl<const PILES: usize, K: Kernel, R: Fn() -> Rules> WithSimd for Pinned<PILES, K, R> {
     type Output = K::Output;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> K::Output {
-        self.kernel.run::<SLOTS>((self.rules)())
+        self.kernel.run::<PILES>((self.rules)())
     }
 }

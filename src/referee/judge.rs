@@ -15,10 +15,10 @@ impl Kernel for JudgeChoices<'_> {
     type Output = u32;
 
     #[inline(always)]
-    fn run<const SLOTS: usize>(self, rules: Rules) -> u32 {
+    fn run<const PILES: usize>(self, rules: Rules) -> u32 {
         let mut right = 0;
         for lane in 0..self.table.len().min(LANES) {
-            let slots = self.table.slots::<SLOTS>(lane);
+            let slots = self.table.slots::<PILES>(lane);
             let is_won = solution::is_won(&Position::leading(rules, &slots));
             right += u32::from(self.first[lane] == is_won);
         }
@@ -48,11 +48,11 @@ impl Kernel for JudgeMoves<'_> {
     type Output = Verdicts;
 
     #[inline(always)]
-    fn run<const SLOTS: usize>(self, rules: Rules) -> Verdicts {
+    fn run<const PILES: usize>(self, rules: Rules) -> Verdicts {
         let Self { table, answers, lanes, flags, ended } = self;
         let mut verdicts = Verdicts::default();
         for lane in 0..lanes.min(LANES) {
-            let slots = table.slots::<SLOTS>(lane);
+            let slots = table.slots::<PILES>(lane);
             let before = Position::leading(rules, &slots);
             let mut action = answers.action(lane);
             let legal = before.is_legal(action);
@@ -67,7 +67,7 @@ impl Kernel for JudgeMoves<'_> {
             verdicts.won_positions += u32::from(solution::is_won(&before));
             verdicts.winning_moves += u32::from(legal & !solution::is_won(&after));
             flags[lane] = !legal | after.is_over();
-            for (pile, &stones) in after.piles().iter().enumerate() {
+            for (pile, &stones) in left.iter().enumerate() {
                 table.set_pile(lane, pile, stones);
             }
         }

@@ -99,12 +99,12 @@ impl<S: Strategy, const CHOOSING: bool> Kernel for AskLanes<'_, S, CHOOSING> {
     type Output = ();
 
     #[inline(always)]
-    fn run<const SLOTS: usize>(self, rules: Rules) {
+    fn run<const PILES: usize>(self, rules: Rules) {
         let Self { strategies, ask, answers, reached } = self;
         let mut cursor = Cursor { lane: *reached, saved: reached };
         while cursor.lane < strategies.len().min(LANES) {
             let lane = cursor.lane;
-            let slots = ask.table.slots::<SLOTS>(lane);
+            let slots = ask.table.slots::<PILES>(lane);
             let position = Position::leading(rules, &slots);
             let mut rng = GameRng::new(ask.table.key(ask.role, lane).after(ask.turn));
             if CHOOSING {

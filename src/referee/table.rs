@@ -45,14 +45,14 @@ impl<T> DerefMut for Column<T> {
 /// The table's columns: each game's number, then those of a [`Deal`].
 const GAMES: usize = 0;
 const KEYS: usize = 1;
-const PILES: usize = KEYS + Deal::KEY_COLUMNS;
+const FIRST_PILE: usize = KEYS + Deal::KEY_COLUMNS;
 
 /// The games still in play fill the first `len` lanes.
 pub(crate) struct Table {
     pub rules: Rules,
     pub cpu: Cpu,
     len: usize,
-    columns: [Column<u32>; PILES + MAX_PILES],
+    columns: [Column<u32>; FIRST_PILE + MAX_PILES],
 }
 
 impl Table {
@@ -87,13 +87,13 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn slots<const SLOTS: usize>(&self, lane: usize) -> [u32; SLOTS] {
-        array::from_fn(|pile| self.columns[PILES + pile][lane])
+    pub fn slots<const PILES: usize>(&self, lane: usize) -> [u32; PILES] {
+        array::from_fn(|pile| self.columns[FIRST_PILE + pile][lane])
     }
 
     #[inline(always)]
     pub fn set_pile(&mut self, lane: usize, pile: usize, stones: u32) {
-        self.columns[PILES + pile][lane] = stones;
+        self.columns[FIRST_PILE + pile][lane] = stones;
     }
 
     pub fn position(&self, lane: usize) -> PositionBuf {
@@ -109,7 +109,7 @@ impl Table {
     }
 
     pub fn swap(&mut self, pairs: &[(usize, usize)]) {
-        for column in &mut self.columns[..PILES + self.rules.piles()] {
+        for column in &mut self.columns[..FIRST_PILE + self.rules.piles()] {
             swap(&mut column[..], pairs);
         }
     }
@@ -131,10 +131,10 @@ impl Kernel for Remove<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<const SLOTS: usize>(self, rules: Rules) {
+    fn run<const PILES: usize>(self, _: Rules) {
         let Table { len, columns, .. } = self.table;
         for (&lane, last) in self.lanes.iter().zip((0..*len).rev()) {
-            for column in &mut columns[..PILES + rules.piles()] {
+            for column in &mut columns[..FIRST_PILE + PILES] {
                 // The remainders change nothing, and spare the bounds checks.
                 column[lane % LANES] = column[last % LANES];
             }

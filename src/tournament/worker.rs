@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::pace::Pace;
 use super::run::EncodeGame;
@@ -80,9 +80,9 @@ impl<'a> Worker<'a> {
             shared.tournament.setup.deal(first..starts.end.min(first + DEAL), &mut self.deal);
             for (&pair, tally) in pairs.iter().zip(&mut played.tallies) {
                 self.play_deal(pair, tally)?;
-                self.write_log(pair, &mut played.log);
+                let logging = self.write_log(pair, &mut played.log);
                 for (entrant, time) in pair.into_iter().zip(self.referee.spent) {
-                    spent.entry(entrant).or_default().1 += time;
+                    spent.entry(entrant).or_default().1 += time + logging;
                 }
             }
         }
@@ -119,7 +119,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn write_log(&self, pair: [usize; 2], log: &mut Vec<u8>) {
+    fn write_log(&self, pair: [usize; 2], log: &mut Vec<u8>) -> Duration {
+        let began = Instant::now();
         if let Some(encode) = self.shared.encode {
             encode(
                 pair.map(|entrant| self.shared.tournament.name(entrant)),
@@ -127,5 +128,6 @@ impl<'a> Worker<'a> {
                 log,
             );
         }
+        began.elapsed()
     }
 }

@@ -16,6 +16,8 @@ mod wythoff;
 
 pub use explain::explain;
 
+use std::ops::Range;
+
 use super::{Game, Move, Position};
 use heaps::Heaps;
 
@@ -32,12 +34,11 @@ pub fn is_won(position: &Position) -> bool {
 /// The winning move on the lowest pile, unless the position is lost or the game is over.
 #[inline(always)]
 pub fn winning_move(position: &Position) -> Option<Move> {
-    let solver = Solver::of(position);
-    let mut lowest = Move { pile: 0, take: 0 };
-    for pile in (0..position.rules().pile_choices()).rev() {
-        let take = solver.winning_take(position, pile);
-        lowest = if take > 0 { Move { pile, take } } else { lowest };
-    }
+    let (solver, piles) = (Solver::of(position), position.rules().pile_choices());
+    // In two parts, because the compiler unrolls no loop over more than ten piles.
+    let split = piles.min(8);
+    let lowest = solver.lowest_win(position, split..piles, Move { pile: 0, take: 0 });
+    let lowest = solver.lowest_win(position, 0..split, lowest);
     (lowest.take > 0).then_some(lowest)
 }
 
@@ -61,6 +62,16 @@ impl Solver {
             Game::Wythoff => Self::Wythoff,
             Game::Nim | Game::Bash => Self::Heaps(Heaps::of(position)),
         }
+    }
+
+    #[inline(always)]
+    fn lowest_win(&self, position: &Position, piles: Range<usize>, otherwise: Move) -> Move {
+        let mut lowest = otherwise;
+        for pile in piles.rev() {
+            let take = self.winning_take(position, pile);
+            lowest = if take > 0 { Move { pile, take } } else { lowest };
+        }
+        lowest
     }
 
     /// The take from `pile` that leaves a lost position, or 0.
