@@ -4,6 +4,7 @@
 extern crate self as nim_arena;
 
 pub mod builtin;
+mod digest;
 pub mod game;
 mod pipeline;
 pub mod referee;
@@ -13,6 +14,7 @@ pub mod store;
 #[path = "../strategies/mod.rs"]
 pub mod strategies;
 pub mod strategy;
+pub mod submission;
 pub mod tournament;
 
 pub use game::{Game, Move, Position, PositionBuf, Rules, solution};

@@ -61,7 +61,45 @@ fn rows() -> Vec<Row> {
             "Nim, 6 piles, misere, largest take 3",
             "--threads 1 --piles 6 --misere --max-take 3 --starts 500000",
         ),
-        moves("Nim, 16 piles", "--threads 1 --piles 16 --starts 20000"),
+        moves("Nim, 16 piles", "--threads 1 --piles 16 --starts 300000"),
+    ]);
+    let submission = |name: &str, peer, file: &'static str, options: &'static str| Row {
+        name: format!("submission, {name}"),
+        peer,
+        unit: Unit::Games,
+        measure: Box::new(move || {
+            product::on_one_core(&format!("{file} random --stones 1..100 {options}"))
+        }),
+    };
+    let (native, python) = (Peer::OpenSpielNative, Peer::OpenSpielPython);
+    rows.extend([
+        submission("C++", native, "benches/speed/bots/nim_sum.cpp", "--starts 300000"),
+        submission(
+            "C++, small globals",
+            native,
+            "benches/speed/bots/small_globals.cpp",
+            "--starts 300000",
+        ),
+        submission(
+            "C++, global mt19937",
+            native,
+            "benches/speed/bots/global_mt19937.cpp",
+            "--starts 100000",
+        ),
+        submission(
+            "C++, --fork-per-game",
+            native,
+            "benches/speed/bots/nim_sum.cpp",
+            "--starts 2000 --fork-per-game",
+        ),
+        submission(
+            "Rust, small globals",
+            native,
+            "benches/speed/bots/nim_sum.rs",
+            "--starts 300000",
+        ),
+        submission("Python", python, "benches/speed/bots/nim_sum.py", "--starts 30000"),
+        submission("shell script", python, "strategies/examples/starter.sh", "--starts 20000"),
     ]);
     rows
 }

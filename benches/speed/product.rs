@@ -24,9 +24,22 @@ impl Speed {
     }
 }
 
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_nim-arena");
+
 pub fn tournament(args: &str) -> Speed {
+    timed(Command::new(PROGRAM), args)
+}
+
+/// The harness and the submission's processes take turns on a single core.
+pub fn on_one_core(args: &str) -> Speed {
+    let mut command = Command::new("taskset");
+    command.args(["--cpu-list", "0", PROGRAM]);
+    timed(command, args)
+}
+
+fn timed(mut command: Command, args: &str) -> Speed {
     let out = tempfile::tempdir_in(scratch("")).expect("a scratch folder");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_nim-arena"));
+    command.env("NIM_ARENA_CACHE", scratch("cache"));
     command.arg("tournament").args(args.split(' ')).arg("--out").arg(out.path());
     let began = Instant::now();
     output(&mut command);

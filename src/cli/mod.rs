@@ -2,6 +2,7 @@
 
 mod console;
 mod failure;
+mod new;
 mod options;
 mod players;
 mod progress;
@@ -9,6 +10,7 @@ mod replay;
 mod roster;
 mod solve;
 mod tournament;
+mod try_position;
 
 use std::process::ExitCode;
 
@@ -25,6 +27,7 @@ use clap::{Parser, Subcommand};
 Examples:
   nim-arena
   nim-arena tournament noisy:0.1 mcts:50 greedy --stones 1..20
+  nim-arena tournament myAI.h class.zip optimal
   nim-arena solve --game wythoff 5 8
   nim-arena help tournament"
 )]
@@ -36,6 +39,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Tournament(tournament::Args),
+    New(new::Args),
+    Try(try_position::Args),
     Replay(replay::Args),
     Solve(solve::Args),
     /// List the built-in players
@@ -46,6 +51,8 @@ pub fn main() -> ExitCode {
     let default = || Command::Tournament(tournament::Args::parse_from(["tournament"]));
     failure::exit_code(match Cli::parse().command.unwrap_or_else(default) {
         Command::Tournament(args) => tournament::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Try(args) => try_position::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Players => players::run(),

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nim_arena::game::RulesError;
 use nim_arena::referee::Tuning;
-use nim_arena::{Game, Rules, Setup, Starts};
+use nim_arena::submission::{Limits, Options};
+use nim_arena::{Game, Position, Rules, Setup, Starts};
 
 use super::failure::wrong_call;
 
@@ -43,6 +44,10 @@ impl RuleOptions {
             self.max_take.or(max_take),
         )?;
         Ok(rules.with_misere(self.misere))
+    }
+
+    pub fn position<'a>(&self, piles: &'a [u32]) -> Result<Position<'a>, RulesError> {
+        Position::new(self.rules(Some(piles.len()))?, piles)
     }
 }
 
@@ -87,6 +92,54 @@ impl ThreadOptions {
     pub fn tuning(&self) -> Tuning {
         Tuning { threads: self.threads.map_or(0, usize::from), ..Tuning::default() }
     }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Submissions")]
+pub struct LimitOptions {
+    /// The CPU time that a submission may use in one game
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time, value_parser = parse_seconds)]
+    time_limit: f64,
+
+    /// The memory that a submission may use in one game
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory, value_parser = clap::value_parser!(u64).range(Limits::MEMORY))]
+    memory_limit: u64,
+}
+
+impl LimitOptions {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.time_limit, memory: self.memory_limit }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Submissions")]
+pub struct SandboxOptions {
+    /// Run submissions and their compilers unconfined, able to do all that you can
+    #[arg(long)]
+    no_sandbox: bool,
+
+    /// Give every game a process of its own: the same results, more slowly
+    #[arg(long)]
+    fork_per_game: bool,
+}
+
+impl SandboxOptions {
+    pub fn options(&self, limits: Limits) -> Options {
+        Options {
+            limits,
+            confined: !self.no_sandbox,
+            fork_per_game: self.fork_per_game,
+            ..Options::default()
+        }
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| Limits::TIME.contains(seconds));
+    seconds.ok_or_else(|| {
+        format!("give a number of seconds from {} to {}", Limits::TIME.start(), Limits::TIME.end())
+    })
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Game> {

@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     let mut piles = Vec::new();
     read_piles(&args.stones.join(" "), &mut piles).map_err(wrong_call)?;
-    let position = position(&args.rules, &piles).map_err(wrong_call)?;
+    let position = args.rules.position(&piles).map_err(wrong_call)?;
     let winner = if solution::is_won(&position) { "first" } else { "second" };
     say(format_args!("{}: {position}", position.rules()))?;
     say(format_args!("The {winner} player wins: {}.", solution::explain(&position)))?;
@@ -46,13 +46,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         say(format_args!("Winning move: {words}, leaving {left}"))?;
     }
     Ok(())
-}
-
-fn position<'a>(rules: &RuleOptions, piles: &'a [u32]) -> Result<Position<'a>, String> {
-    rules
-        .rules(Some(piles.len()))
-        .and_then(|rules| Position::new(rules, piles))
-        .map_err(|why| why.to_string())
 }
 
 fn solve_lines(rules: &RuleOptions) -> anyhow::Result<()> {
@@ -90,8 +83,11 @@ fn solve_lines(rules: &RuleOptions) -> anyhow::Result<()> {
         for text in line.split('\r') {
             read_piles(text, &mut piles).map_err(bad_line)?;
             if !piles.is_empty() {
-                write_row(&mut out, &position(rules, &piles).map_err(bad_line)?)
-                    .context("cannot write to standard output")?;
+                write_row(
+                    &mut out,
+                    &rules.position(&piles).map_err(|why| bad_line(why.to_string()))?,
+                )
+                .context("cannot write to standard output")?;
             }
         }
     }

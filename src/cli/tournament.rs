@@ -1,22 +1,26 @@
 //! `tournament`
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use nim_arena::report::text::counted;
+use anyhow::{Context, ensure};
+use nim_arena::referee::FaultKind;
+use nim_arena::report::text::{counted, indented};
 use nim_arena::report::{self, ForfeitRow, MatchRow, StandingRow};
-use nim_arena::store::{Entry, Opened, RunFolder, Settings};
-use nim_arena::{Starts, Tournament};
+use nim_arena::store::{Build, Manifest, Opened, RunFolder, Settings};
+use nim_arena::submission::Options;
+use nim_arena::{Setup, Starts, Tournament};
 
 use super::console::{say, tell};
 use super::failure::wrong_call;
-use super::options::{SetupOptions, ThreadOptions};
-use super::{progress, roster};
+use super::options::{LimitOptions, SandboxOptions, SetupOptions, ThreadOptions};
+use super::progress;
+use super::roster::{Entrant, Roster};
 
 const STANDINGS: &str = "standings.csv";
 const MATCHES: &str = "matches.csv";
-const FORFEITS: &str = "forfeits.csv";
+pub const FORFEITS: &str = "forfeits.csv";
 const GAMES: &str = "games.csv";
 
 /// Play a round-robin or a gauntlet, print the standings and write them to CSV
@@ -25,10 +29,11 @@ const GAMES: &str = "games.csv";
 Examples:
   nim-arena tournament random greedy optimal --stones 1..100 --starts 1000000
   nim-arena tournament noisy:0.1 noisy:0.2 endgame:12 --against optimal
+  nim-arena tournament myAI.h class.zip optimal --starts 500
   nim-arena tournament --game bash --max-take 4 --misere
   nim-arena tournament --position 1,3,5,7 --log-games --out results/marienbad")]
 pub struct Args {
-    /// Built-in players, as `nim-arena players` lists them
+    /// Built-in players (see `nim-arena players`), and submissions' files, folders or zips
     #[arg(value_name = "PLAYER", default_values = ["random", "greedy", "optimal"])]
     players: Vec<String>,
 
@@ -57,40 +62,106 @@ pub struct Args {
     /// The starts in each match; each is played twice, with each side once choosing who begins
     #[arg(long, value_name = "N", default_value_t = 10_000, help_heading = "Starts")]
     starts: u64,
+
+    #[command(flatten)]
+    limits: LimitOptions,
+
+    #[command(flatten)]
+    sandbox: SandboxOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let setup = args.setup.setup()?;
+    let roster = Roster::of(&[&args.players[..], &args.against].concat())?;
     let mut settings = Settings::new(&setup, args.starts);
     settings.log_games = args.log_games;
-    [settings.players, settings.against] = roster::entries([&args.players, &args.against])?;
-    let seat =
-        |entries: &[Entry]| entries.iter().map(roster::player).collect::<Result<Vec<_>, _>>();
-    let tournament = Tournament::gauntlet(
-        setup,
-        args.starts,
-        seat(&settings.players)?,
-        seat(&settings.against)?,
-    )
-    .map_err(wrong_call)?;
+    settings.limits = roster.has_submissions().then(|| args.limits.limits());
+    for entrant in &roster.entrants {
+        let list =
+            if args.is_opponent(entrant) { &mut settings.against } else { &mut settings.players };
+        list.push(entrant.entry.clone());
+    }
+    Tournament::check_size(args.starts, roster.entrants.len()).map_err(wrong_call)?;
+    roster.ignored.iter().for_each(|path| tell(format_args!("note: ignored {path}")));
 
     let out = args.out.clone().unwrap_or_else(|| Path::new("results").join(settings.folder_name()));
-    let heading = heading(&tournament, &settings);
+    let heading = heading(&setup, &settings);
     let files = [STANDINGS, MATCHES, FORFEITS].into_iter().chain(args.log_games.then_some(GAMES));
-    let files: Vec<_> = files.map(String::from).collect();
+    let files: Vec<_> = files.map(String::from).chain(roster.source_paths()).collect();
     match RunFolder::open(&out, settings, &files, args.force).map_err(wrong_call)? {
-        Opened::Finished => tell("note: this run is already in its folder; --force plays it again"),
-        Opened::Ready(folder) => play(args, &tournament, *folder)
-            .with_context(|| format!("the run in {} was not finished", out.display()))?,
+        Opened::Finished => {
+            tell("note: this run is already in its folder; --force plays it again");
+            report_builds(&Manifest::load(&out)?.builds);
+        }
+        Opened::Ready(mut folder) => {
+            let (tournament, builds) = enter(args, &roster, setup)?;
+            let unfinished = || format!("the run in {} was not finished", out.display());
+            roster.keep_sources(&mut folder).with_context(unfinished)?;
+            play(args, &tournament, &mut folder).with_context(unfinished)?;
+            folder.commit(builds).with_context(unfinished)?;
+        }
     }
     let standings = report::read_csv(File::open(out.join(STANDINGS))?)?;
-    let forfeits = report::read_csv(File::open(out.join(FORFEITS))?)?;
+    let forfeits: Vec<ForfeitRow> = report::read_csv(File::open(out.join(FORFEITS))?)?;
     say(format_args!("{heading}\n\n{}", report::standings_table(&standings, &forfeits)))?;
+    let by_the_clock = [FaultKind::Time, FaultKind::Disqualified].map(FaultKind::name);
+    if forfeits.iter().any(|row| by_the_clock.contains(&row.reason.as_str())) {
+        tell("\nnote: a time limit was hit, so a faster machine may give other results");
+    }
     tell(format_args!("\nResults are in {}", out.display()));
     Ok(())
 }
 
-fn play(args: &Args, tournament: &Tournament, mut folder: RunFolder) -> anyhow::Result<()> {
+impl Args {
+    fn is_opponent(&self, entrant: &Entrant) -> bool {
+        entrant.argument >= self.players.len()
+    }
+}
+
+/// Builds the submissions. Those that fail are reported, and the rest play.
+fn enter(
+    args: &Args,
+    roster: &Roster,
+    setup: Setup,
+) -> anyhow::Result<(Tournament, BTreeMap<String, Build>)> {
+    let options = Options {
+        threads: args.threads.tuning().threads,
+        ..args.sandbox.options(args.limits.limits())
+    };
+    let prepared = roster.prepare(options, setup.rules())?;
+    let builds = roster.builds(&prepared);
+    report_builds(&builds);
+    let (mut players, mut opponents) = (Vec::new(), Vec::new());
+    for (entrant, prepared) in roster.entrants.iter().zip(prepared) {
+        if args.is_opponent(entrant) { &mut opponents } else { &mut players }
+            .extend(prepared.player);
+    }
+    let needed = if args.against.is_empty() {
+        players.len() >= 2
+    } else {
+        !players.is_empty() && !opponents.is_empty()
+    };
+    ensure!(needed, "no match is left among the players that could be built");
+    Ok((Tournament::gauntlet(setup, args.starts, players, opponents)?, builds))
+}
+
+fn report_builds(builds: &BTreeMap<String, Build>) {
+    for (name, Build { notes, rejection }) in builds {
+        match rejection {
+            Some(rejection) => {
+                let first_lines: Vec<_> = rejection.message.lines().take(12).collect();
+                tell(format_args!(
+                    "warning: {name} does not play:\n{}",
+                    indented(&first_lines.join("\n"))
+                ));
+            }
+            None if notes.repairs.is_empty() => {}
+            None => tell(format_args!("note: {name}: {}", notes.repairs.join("; "))),
+        }
+    }
+}
+
+fn play(args: &Args, tournament: &Tournament, folder: &mut RunFolder) -> anyhow::Result<()> {
     let mut games = args.log_games.then(|| folder.create(GAMES)).transpose()?;
     let log = games.as_mut().map(|file| report::game_log(file)).transpose()?;
     let follow = progress::follow(tournament.games(), tournament.starts());
@@ -106,16 +177,15 @@ fn play(args: &Args, tournament: &Tournament, mut folder: RunFolder) -> anyhow::
     folder.write(STANDINGS, |file| report::write_csv(&StandingRow::all(&results), file))?;
     folder.write(MATCHES, |file| report::write_csv(&MatchRow::all(&results), file))?;
     folder.write(FORFEITS, |file| report::write_csv(&ForfeitRow::all(&results), file))?;
-    Ok(folder.commit()?)
+    Ok(())
 }
 
-fn heading(tournament: &Tournament, settings: &Settings) -> String {
-    let setup = tournament.setup();
+fn heading(setup: &Setup, settings: &Settings) -> String {
     let starts = match setup.starts() {
         Starts::Drawn(stones) => format!("{}..{} stones", stones.start(), stones.end()),
         Starts::Fixed(positions) => counted(positions.len() as u64, "fixed start"),
     };
-    let games = counted(2 * tournament.starts(), "game");
+    let games = counted(2 * settings.starts, "game");
     let mut heading =
         format!("{}, {starts}, seed {}, {games} a match", setup.rules(), setup.seed());
     if !settings.against.is_empty() {

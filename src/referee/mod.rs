@@ -6,6 +6,7 @@
 
 mod batch;
 mod dispatch;
+mod examine;
 mod fault;
 mod judge;
 mod linked;
@@ -19,6 +20,7 @@ pub(crate) mod table;
 mod tally;
 
 pub use dispatch::Cpu;
+pub use examine::Answer;
 pub use fault::{Fault, FaultKind, SeatError};
 pub(crate) use play::Referee;
 pub use play::Tuning;

@@ -1,5 +1,7 @@
 //! What the referee needs from one side of a match, wherever its code runs.
 
+use std::sync::Arc;
+
 use super::table::{Column, Table};
 use super::{Fault, Role, SeatError};
 use crate::game::{Move, Position, Rules};
@@ -28,6 +30,11 @@ pub(crate) trait Seating: Send + Sync {
 
     /// Whether a seat holds a process, which makes it costly to open and to keep.
     fn is_process(&self) -> bool;
+
+    /// The same player with a process for each game, if its games would otherwise share one.
+    fn isolated(&self) -> Option<Arc<dyn Seating>> {
+        None
+    }
 }
 
 /// Why a batch stopped early.
@@ -78,6 +85,22 @@ impl Answers {
     pub fn set_action(&mut self, lane: usize, action: Move) {
         self.piles[lane] = u32::try_from(action.pile).unwrap_or(u32::MAX);
         self.takes[lane] = action.take;
+    }
+
+    /// Takes a move from a language in which it can be negative or huge.
+    pub fn set_any_action(
+        &mut self,
+        table: &Table,
+        lane: usize,
+        pile: i64,
+        take: i64,
+    ) -> Result<(), Fault> {
+        match (u32::try_from(pile), u32::try_from(take)) {
+            (Ok(pile), Ok(take)) => (self.piles[lane], self.takes[lane]) = (pile, take),
+            _ => self
+                .set_action(lane, Fault::check_move(&table.position(lane).position(), pile, take)?),
+        }
+        Ok(())
     }
 
     /// Records a fault, with an empty move so that the judge ends that game.

@@ -119,12 +119,28 @@ impl Setup {
     }
 
     fn draw(&self, stream: usize, first_word: u64, words: &mut [u32]) {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&self.seed.to_le_bytes());
-        let mut rng = ChaCha8Rng::from_seed(key);
-        rng.set_stream(stream as u64);
+        let mut rng = Purpose::Starts.generator(self.seed, stream as u64);
         rng.set_word_pos(first_word.into());
         rng.fill(words);
+    }
+}
+
+/// What random numbers are for. Each purpose has a ChaCha8 key of its own.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Starts,
+    /// The keys of players that are given a single position.
+    Examining,
+}
+
+impl Purpose {
+    pub fn generator(self, seed: u64, stream: u64) -> ChaCha8Rng {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8] = self as u8;
+        let mut rng = ChaCha8Rng::from_seed(key);
+        rng.set_stream(stream);
+        rng
     }
 }
 
@@ -146,6 +162,23 @@ pub(crate) struct Deal {
 
 impl Deal {
     pub const KEY_COLUMNS: usize = 4;
+
+    /// These positions, each with keys that follow from the seed and its piles.
+    pub fn of_positions(positions: &[PositionBuf], seed: u64) -> Self {
+        let mut columns = vec![Vec::new(); Self::KEY_COLUMNS + positions[0].piles().len()];
+        for piles in positions.iter().map(PositionBuf::piles) {
+            let stream = piles.iter().fold(0u64, |hash, &stones| {
+                hash.wrapping_mul(0x0100_0000_01B3).wrapping_add(stones.into())
+            });
+            let mut keys = [0; Self::KEY_COLUMNS];
+            Purpose::Examining.generator(seed, stream).fill(&mut keys[..]);
+            columns
+                .iter_mut()
+                .zip(keys.iter().chain(piles))
+                .for_each(|(column, &value)| column.push(value));
+        }
+        Self { first: 0, columns }
+    }
 
     pub fn len(&self) -> usize {
         self.columns[0].len()

@@ -51,24 +51,30 @@ const FIRST_PILE: usize = KEYS + Deal::KEY_COLUMNS;
 pub(crate) struct Table {
     pub rules: Rules,
     pub cpu: Cpu,
+    dealt: usize,
     len: usize,
     columns: [Column<u32>; FIRST_PILE + MAX_PILES],
 }
 
 impl Table {
     pub fn new(rules: Rules, cpu: Cpu) -> Box<Self> {
-        Box::new(Self { rules, cpu, len: 0, columns: Default::default() })
+        Box::new(Self { rules, cpu, dealt: 0, len: 0, columns: Default::default() })
     }
 
     /// Replaces the games with these starts of a deal.
     pub fn lay_out(&mut self, deal: &Deal, starts: Range<usize>) {
-        self.len = starts.len();
+        (self.dealt, self.len) = (starts.len(), starts.len());
         for (lane, game) in self.columns[GAMES][..self.len].iter_mut().enumerate() {
             *game = lane as u32;
         }
         for (column, dealt) in self.columns[KEYS..].iter_mut().zip(&deal.columns) {
             column[..self.len].copy_from_slice(&dealt[starts.clone()]);
         }
+    }
+
+    /// How many games the batch began with.
+    pub fn dealt(&self) -> usize {
+        self.dealt
     }
 
     pub fn len(&self) -> usize {
@@ -94,6 +100,10 @@ impl Table {
     #[inline(always)]
     pub fn set_pile(&mut self, lane: usize, pile: usize, stones: u32) {
         self.columns[FIRST_PILE + pile][lane] = stones;
+    }
+
+    pub fn piles(&self, lane: usize) -> impl Iterator<Item = u32> {
+        self.columns[FIRST_PILE..][..self.rules.piles()].iter().map(move |column| column[lane])
     }
 
     pub fn position(&self, lane: usize) -> PositionBuf {

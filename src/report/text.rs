@@ -24,6 +24,13 @@ pub fn lines(text: &str) -> String {
     lines.join("\n")
 }
 
+/// Like [`lines`], set in by four spaces.
+pub fn indented(text: &str) -> String {
+    let lines: Vec<_> =
+        lines(text).lines().map(|line| format!("    {line}").trim_end().to_owned()).collect();
+    lines.join("\n")
+}
+
 /// A number with its digits in groups of three.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

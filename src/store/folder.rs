@@ -8,8 +8,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::digest::{Hashed, sha256_of};
-use super::{Manifest, Settings};
+use super::{Build, Manifest, Settings};
+use crate::digest::{Hashed, sha256_of};
 
 const PARTIAL: &str = ".partial";
 const LOCK: &str = "lock";
@@ -158,8 +158,8 @@ impl RunFolder {
     }
 
     /// Writes `run.json` and moves every kept file into place.
-    pub fn commit(mut self) -> io::Result<()> {
-        let manifest = Manifest::new(self.settings.clone(), self.staged.clone());
+    pub fn commit(mut self, builds: BTreeMap<String, Build>) -> io::Result<()> {
+        let manifest = Manifest::new(self.settings.clone(), builds, self.staged.clone());
         self.write(Manifest::FILE, |file| {
             serde_json::to_writer_pretty(&mut *file, &manifest)?;
             writeln!(file)

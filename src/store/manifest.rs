@@ -1,14 +1,17 @@
 //! `run.json`: the settings of a run and the hash of each file that it wrote.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::sha256;
+use super::entry::stays_inside;
+use super::{Build, Entry};
+use crate::digest::sha256;
 use crate::game::{Game, Rules};
 use crate::referee::{Setup, SetupError, Starts};
+use crate::submission::Limits;
 
 /// The version of the run folder's format.
 const FORMAT: u32 = 1;
@@ -21,6 +24,9 @@ pub struct Manifest {
     pub version: String,
     /// What was asked for.
     pub settings: Settings,
+    /// How each submission was built, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub builds: BTreeMap<String, Build>,
     /// The SHA-256 of each file written, by its path in the folder.
     pub files: BTreeMap<String, String>,
 }
@@ -39,19 +45,13 @@ pub struct Settings {
     pub starts: u64,
     /// Whether `games.csv` is written.
     pub log_games: bool,
+    /// What a submission may use, if any is entered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Limits>,
     /// Ordered by name.
     pub players: Vec<Entry>,
     /// A gauntlet's opponents, ordered by name.
     pub against: Vec<Entry>,
-}
-
-/// A player in a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    /// Its name in the results.
-    pub name: String,
-    /// The built-in player that it is.
-    pub builtin: String,
 }
 
 /// Why a run folder cannot be read.
@@ -73,8 +73,18 @@ impl Manifest {
     /// The file's name in a run folder.
     pub const FILE: &str = "run.json";
 
-    pub(super) fn new(settings: Settings, files: BTreeMap<String, String>) -> Self {
-        Self { format: FORMAT, version: env!("CARGO_PKG_VERSION").to_owned(), settings, files }
+    pub(super) fn new(
+        settings: Settings,
+        builds: BTreeMap<String, Build>,
+        files: BTreeMap<String, String>,
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            settings,
+            builds,
+            files,
+        }
     }
 
     /// Reads and checks the manifest of a run folder.
@@ -93,10 +103,7 @@ impl Manifest {
             return Err(ManifestError::TooNew(path, format));
         }
         let manifest: Self = serde_json::from_slice(&json).map_err(|why| invalid(&why))?;
-        let stays_inside = |file: &String| {
-            Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        if !manifest.files.keys().all(stays_inside) {
+        if !manifest.files.keys().all(|file| stays_inside(file)) {
             return Err(invalid(&"it lists a file outside its folder"));
         }
         Ok(manifest)
@@ -121,6 +128,7 @@ impl Settings {
             seed: setup.seed(),
             starts,
             log_games: false,
+            limits: None,
             players: Vec::new(),
             against: Vec::new(),
         }

@@ -1,9 +1,9 @@
 //! The run folder: what a run was asked to do, and the files that it wrote.
 
-mod digest;
+mod entry;
 mod folder;
 mod manifest;
 
-pub use digest::sha256;
+pub use entry::{Build, Entry, FileNames, Source};
 pub use folder::{FolderError, Opened, RunFolder, StagedFile};
-pub use manifest::{Entry, Manifest, ManifestError, Settings};
+pub use manifest::{Manifest, ManifestError, Settings};

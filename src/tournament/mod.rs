@@ -79,12 +79,7 @@ impl Tournament {
         let mut entrants: Vec<_> = players.chain(opponents).collect();
         entrants.sort_by(|a, b| a.player.name().cmp(b.player.name()));
 
-        if !(1..=MAX_STARTS).contains(&starts) {
-            return Err(TournamentError::Starts(starts));
-        }
-        if entrants.len() > MAX_PLAYERS {
-            return Err(TournamentError::TooManyPlayers(entrants.len()));
-        }
+        Self::check_size(starts, entrants.len())?;
         if let Some([twin, _]) =
             entrants.array_windows().find(|[a, b]| a.player.name() == b.player.name())
         {
@@ -99,6 +94,16 @@ impl Tournament {
             return Err(TournamentError::TooFewPlayers);
         }
         Ok(Self { setup, starts, entrants, pairs })
+    }
+
+    /// Checks the numbers of starts and players, before the work of making the players.
+    pub fn check_size(starts: u64, players: usize) -> Result<(), TournamentError> {
+        match players {
+            _ if !(1..=MAX_STARTS).contains(&starts) => Err(TournamentError::Starts(starts)),
+            ..2 => Err(TournamentError::TooFewPlayers),
+            2..=MAX_PLAYERS => Ok(()),
+            _ => Err(TournamentError::TooManyPlayers(players)),
+        }
     }
 
     /// The rules, the starts and the seed.

@@ -3,6 +3,8 @@
 mod folders;
 mod replay;
 mod solve;
+#[cfg(target_os = "linux")]
+mod submissions;
 mod tournament;
 
 use std::collections::{BTreeMap, HashMap};
@@ -51,6 +53,7 @@ impl Desk {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(args.split_whitespace()).current_dir(self.0.path());
+        command.env("NIM_ARENA_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -2,6 +2,7 @@
 
 mod determinism;
 mod generator;
+mod intake;
 mod intervals;
 mod own_strategies;
 mod plain_referee;

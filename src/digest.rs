@@ -5,18 +5,28 @@ use std::io::{self, Read, Write};
 use sha2::{Digest, Sha256};
 
 /// The hash of some bytes.
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-pub(super) fn sha256_of(mut input: impl Read) -> io::Result<String> {
+/// The hash of a list, in which no part can run into the next.
+pub(crate) fn sha256_of_parts(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hex::encode(hasher.finalize())
+}
+
+pub(crate) fn sha256_of(mut input: impl Read) -> io::Result<String> {
     let mut hashed = Hashed::new(io::sink());
     io::copy(&mut input, &mut hashed)?;
     Ok(hashed.finish().1)
 }
 
 /// Hashes what passes through, so that a large file need not be read back.
-pub(super) struct Hashed<W> {
+pub(crate) struct Hashed<W> {
     inner: W,
     hasher: Sha256,
 }

@@ -1,0 +1,69 @@
+//! Builds kept by the hash of all that went into them.
+//!
+//! An entry is one file that begins with its own checksum and is renamed into place. So a damaged
+//! one is simply built again, and two runs can share the cache without locks.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+use crate::digest::{sha256, sha256_of_parts};
+
+pub(super) struct Cache(Option<PathBuf>);
+
+/// The name of an entry.
+pub(super) struct Key(String);
+
+impl Key {
+    pub fn of(inputs: &[&str]) -> Self {
+        Self(sha256_of_parts([env!("CARGO_PKG_VERSION")].iter().chain(inputs)))
+    }
+}
+
+impl Cache {
+    pub fn new(folder: Option<&Path>) -> Self {
+        Self(folder.map(|folder| folder.join("builds")))
+    }
+
+    pub fn has(&self, key: &Key) -> bool {
+        self.0.as_ref().is_some_and(|folder| folder.join(&key.0).exists())
+    }
+
+    /// The notes and the file that were put under this key.
+    pub fn get<Notes: DeserializeOwned>(&self, key: &Key) -> Option<(Notes, Vec<u8>)> {
+        let mut entry = fs::read(self.0.as_ref()?.join(&key.0)).ok()?;
+        let (checksum, content) = entry.split_at_checked(64)?;
+        let notes = content.split(|&byte| byte == b'\n').next()?;
+        let is_whole = checksum == sha256_of_parts([key.0.as_bytes(), sha256(content).as_bytes()]).as_bytes();
+        let (header, notes) = (64 + notes.len() + 1, serde_json::from_slice(notes).ok().filter(|_| is_whole)?);
+        entry.drain(..header);
+        Some((notes, entry))
+    }
+
+    /// A cache that cannot be written only costs time.
+    pub fn put(&self, key: &Key, notes: &impl Serialize, file: &[u8]) {
+        let write = |folder: &PathBuf| -> io::Result<()> {
+            let content = [&serde_json::to_vec(notes)?, &b"\n"[..], file].concat();
+            fs::create_dir_all(folder)?;
+            let mut entry = NamedTempFile::new_in(folder)?;
+            entry.write_all(sha256_of_parts([key.0.as_bytes(), sha256(&content).as_bytes()]).as_bytes())?;
+            entry.write_all(&content)?;
+            entry.persist(folder.join(&key.0))?;
+            Ok(())
+        };
+        _ = self.0.as_ref().map(write);
+    }
+
+    /// What is kept under this key, or else what `make` gives, which is then kept.
+    pub fn get_or_make<Notes: Serialize + DeserializeOwned, E>(
+        &self,
+        key: &Key,
+        make: impl FnOnce() -> Result<(Notes, Vec<u8>), E>,
+    ) -> Result<(Notes, Vec<u8>), E> {
+        self.get(key).map_or_else(|| make().inspect(|(notes, file)| self.put(key, notes, file)), Ok)
+    }
+}

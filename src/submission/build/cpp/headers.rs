@@ -1,0 +1,58 @@
+//! Precompiled standard headers, which are most of the time that a student's file takes to build.
+//!
+//! One is used only where it is the first thing that the file includes, so it changes nothing.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use rayon::prelude::*;
+
+use super::Cpp;
+use super::unit::Unit;
+use crate::submission::build::Site;
+use crate::submission::build::cache::Key;
+use crate::submission::workspace;
+
+const HEADERS: [&str; 2] = ["bits/stdc++.h", "iostream"];
+/// Precompiling a header costs about as much as it saves on this many files.
+const WORTH_IT: usize = 4;
+
+/// Each precompiled header, with the file that stands for it.
+#[derive(Default)]
+pub(super) struct Precompiled(Vec<(&'static str, PathBuf)>);
+
+impl Precompiled {
+    /// Precompiles, or takes from the cache, the headers that these files begin with.
+    pub fn prepare(site: &Site, cpp: &Cpp, first_headers: Vec<Option<String>>) -> io::Result<Self> {
+        let prepared = HEADERS.into_par_iter().enumerate().filter_map(|(index, header)| {
+            let users = first_headers.iter().filter(|first| first.as_deref() == Some(header)).count();
+            let key = Key::of(&[&cpp.identity, header]);
+            let is_wanted = users >= WORTH_IT || (users > 0 && site.cache.has(&key));
+            is_wanted.then(|| {
+                let name = format!("nim_arena_first_{index}.h");
+                let stand_in = workspace::write(&cpp.support, &name, format!("#include <{header}>\n"))?;
+                let ((), precompiled) = site.cache.get_or_make(&key, || precompile(site, cpp, header))?;
+                workspace::write(&cpp.support, &format!("{name}.gch"), precompiled)?;
+                Ok((header, stand_in))
+            })
+        });
+        // A compiler that cannot precompile is only slower.
+        Ok(Self(prepared.filter_map(io::Result::ok).collect()))
+    }
+
+    pub fn flags(&self, first_header: Option<&str>) -> Vec<String> {
+        let found = self.0.iter().filter(|&&(header, _)| Some(header) == first_header);
+        found.flat_map(|(_, stand_in)| ["-include".to_owned(), stand_in.display().to_string()]).collect()
+    }
+}
+
+fn precompile(site: &Site, cpp: &Cpp, header: &str) -> io::Result<((), Vec<u8>)> {
+    let folder = site.workspace.folder()?;
+    workspace::write(&folder, "first.h", format!("#include <{header}>\n"))?;
+    let mut args = Unit::other(String::new()).flags(cpp);
+    args.extend(["-xc++-header", "first.h", "-o", "first.gch"].map(str::to_owned));
+    cpp.compiler.run(site, &folder, &[], &args)?;
+    let precompiled = fs::read(folder.join("first.gch"));
+    fs::remove_dir_all(folder)?;
+    Ok(((), precompiled?))
+}

@@ -1,0 +1,103 @@
+//! Turns a solution's files into something that can be started.
+
+mod cache;
+mod cpp;
+mod native;
+mod program;
+mod python;
+mod rust;
+mod symbols;
+mod tool;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use encoding_rs::UTF_8;
+
+use super::workspace::{self, Workspace};
+use super::{BuildNotes, Language, Options, Rejection, Solution, WorkshopError};
+use cache::Cache;
+
+/// What every build needs.
+pub(super) struct Site {
+    pub options: Options,
+    pub workspace: Arc<Workspace>,
+    cache: Cache,
+}
+
+impl Site {
+    pub fn open(options: Options) -> io::Result<Self> {
+        let workspace = Arc::new(Workspace::create(options.cache.as_deref())?);
+        Ok(Self { cache: Cache::new(options.cache.as_deref()), workspace, options })
+    }
+
+    /// A new folder with a solution's files: its source decoded and edited, the rest as it is.
+    fn lay_out(&self, solution: &Solution, edit: impl Fn(&str) -> String) -> io::Result<PathBuf> {
+        let folder = self.workspace.folder()?;
+        for file in &solution.files {
+            match file.language() {
+                Some(_) => workspace::write(&folder, &file.path, edit(file.text()))?,
+                None => workspace::write(&folder, &file.path, file.bytes())?,
+            };
+        }
+        Ok(folder)
+    }
+
+    /// The arguments that follow a host's first. Sleeping is free, so its limit can be generous.
+    fn host_limits(&self) -> [OsString; 2] {
+        let limits = self.options.limits;
+        [limits.memory, (1e7 * limits.time) as u64].map(|limit| limit.to_string().into())
+    }
+}
+
+/// A submission that is ready to start.
+pub(super) struct Runnable {
+    pub folder: PathBuf,
+    /// The program and its arguments.
+    pub words: Vec<OsString>,
+    pub readable: Vec<PathBuf>,
+    pub env: Vec<(&'static str, OsString)>,
+    pub is_host: bool,
+    /// False if the harness can see that its games must not share a process.
+    pub may_share: bool,
+}
+
+/// The outcome of a build.
+pub(super) struct Built {
+    pub notes: BuildNotes,
+    pub runnable: Result<Runnable, Rejection>,
+}
+
+/// The compilers and interpreters that some solutions need, found and checked before any build.
+pub(super) struct Toolchains {
+    cpp: Option<cpp::Cpp>,
+    rust: Option<rust::Rust>,
+    python: Option<python::Python>,
+}
+
+impl Toolchains {
+    pub fn find(site: &Site, solutions: &[&Solution]) -> Result<Self, WorkshopError> {
+        let uses = |language| solutions.iter().any(|solution| solution.language == language);
+        let needs_python = uses(Language::Python) || solutions.iter().any(|solution| program::needs_python(solution));
+        let python = needs_python.then(|| python::Python::find(site)).transpose()?;
+        let rust = uses(Language::Rust).then(|| rust::Rust::find(site)).transpose()?;
+        let cpp = (uses(Language::Cpp) || uses(Language::Rust)).then(|| cpp::Cpp::find(site, solutions)).transpose()?;
+        Ok(Self { cpp, rust, python })
+    }
+
+    pub fn build(&self, site: &Site, solution: &Solution) -> Result<Built, WorkshopError> {
+        let found = "a toolchain was found for each solution";
+        let cpp = || self.cpp.as_ref().expect(found);
+        let mut built = match solution.language {
+            Language::Cpp => cpp().host.runnable(site, solution, cpp().compile(site, solution)?)?,
+            Language::Rust => cpp().host.runnable(site, solution, self.rust.as_ref().expect(found).compile(site, solution)?)?,
+            Language::Python => self.python.as_ref().expect(found).prepare(site, solution)?,
+            Language::Program => program::prepare(site, solution, self.python.as_ref())?,
+        };
+        let recoded = solution.files.iter().filter(|file| file.language().is_some() && file.encoding() != UTF_8);
+        built.notes.repairs.splice(..0, recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name())));
+        Ok(built)
+    }
+}

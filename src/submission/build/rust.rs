@@ -1,0 +1,77 @@
+//! Compiles a Rust submission with plain `rustc`.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use super::Site;
+use super::cache::Key;
+use super::native::{Compiled, LIBRARY};
+use super::tool::Tool;
+use crate::digest::sha256_of_parts;
+use crate::submission::{BuildNotes, Solution, WorkshopError, workspace};
+
+/// The crate that submissions see as `nim_arena`.
+const PRELUDE: [(&str, &str); 6] = [
+    ("lib.rs", include_str!("../hosts/prelude.rs")),
+    ("game/moves.rs", include_str!("../../game/moves.rs")),
+    ("game/position.rs", include_str!("../../game/position.rs")),
+    ("game/rules.rs", include_str!("../../game/rules.rs")),
+    ("strategy/contract.rs", include_str!("../../strategy/contract.rs")),
+    ("strategy/rng.rs", include_str!("../../strategy/rng.rs")),
+];
+const GLUE: &str = include_str!("../hosts/glue.rs");
+const FLAGS: [&str; 4] = ["-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols", "--cap-lints=allow"];
+
+pub(super) struct Rust {
+    compiler: Tool,
+    version: String,
+    identity: String,
+    prelude: PathBuf,
+}
+
+impl Rust {
+    pub fn find(site: &Site) -> Result<Self, WorkshopError> {
+        let mut compiler = Tool::find("rustc", "Rust submissions need Rust 1.91 or later, from https://rustup.rs")?;
+        compiler.relocate(PathBuf::from(compiler.ask(&["--print", "sysroot"])?).join("bin/rustc"));
+        let version = compiler.ask(&["--version"])?;
+        let identity = sha256_of_parts([&[&version, GLUE][..], &FLAGS, &PRELUDE.map(|(_, text)| text)].concat());
+        let folder = site.workspace.folder()?;
+        let ((), prelude) = site.cache.get_or_make(&Key::of(&[&identity]), || {
+            for (path, text) in PRELUDE {
+                workspace::write(&folder, path, text)?;
+            }
+            let args = ["--edition=2024", "--crate-name=nim_arena", "--crate-type=rlib", "--remap-path-prefix", &format!("{}=", folder.display()), "lib.rs"];
+            let said = compiler.run(site, &folder, &[], &[&FLAGS[..], &args].concat())?;
+            if !said.succeeded {
+                return Err(compiler.broken(&said.text));
+            }
+            Ok(((), fs::read(folder.join("libnim_arena.rlib"))?))
+        })?;
+        Ok(Self { compiler, version, identity, prelude: workspace::write(&folder, "libnim_arena.rlib", prelude)? })
+    }
+
+    pub fn compile(&self, site: &Site, solution: &Solution) -> io::Result<Compiled> {
+        Compiled::cached(site, &Key::of(&[&self.identity, &solution.hash()]), || {
+            let current = self.compile_as(site, solution, "--edition=2024")?;
+            if current.errors.is_none() || current.hit_limit {
+                return Ok(current);
+            }
+            let earlier = self.compile_as(site, solution, "--edition=2021")?;
+            Ok(if earlier.errors.is_none() { earlier } else { current })
+        })
+    }
+
+    fn compile_as(&self, site: &Site, solution: &Solution, edition: &str) -> io::Result<Compiled> {
+        let (folder, entry) = (site.lay_out(solution, str::to_owned)?, solution.entry());
+        workspace::write(&folder, &entry.path, format!("{}\n{GLUE}", entry.text()))?;
+        let flags = [&FLAGS[..], &[edition]].concat();
+        let prelude = format!("--extern=nim_arena={}", self.prelude.display());
+        let args = ["--crate-name=submission", "--crate-type=cdylib", &prelude, "-o", LIBRARY, "--", &entry.path];
+        let said = self.compiler.run(site, &folder, &[&self.prelude], &[&flags[..], &args].concat())?;
+        let library = if said.succeeded { fs::read(folder.join(LIBRARY))? } else { Vec::new() };
+        fs::remove_dir_all(folder)?;
+        let flags = flags.into_iter().map(str::to_owned).collect();
+        let notes = BuildNotes { toolchain: self.version.clone(), flags, ..BuildNotes::default() };
+        Ok(Compiled { notes, errors: (!said.succeeded).then_some(said.text), library, hit_limit: said.hit_limit })
+    }
+}

@@ -1,0 +1,53 @@
+//! Tells from what a compiled submission imports whether its games can share a process.
+//!
+//! The host swaps a game's globals, heap and chance. State inside the C library, such as
+//! `strtok`'s or `cin`'s, would leak from game to game, so any import not listed here rules it out.
+
+use object::{Object, ObjectSymbol};
+
+use crate::submission::Language;
+use crate::submission::syntax::pattern;
+
+pub(super) fn keep_no_state_outside(library: &[u8], language: Language) -> bool {
+    object::File::parse(library).is_ok_and(|library| {
+        let mut imports = library.dynamic_symbols().filter(ObjectSymbol::is_undefined);
+        imports.all(|import| import.name().is_ok_and(|name| is_stateless(name) || (language == Language::Rust && is_in_every_rust_library(name))))
+    })
+}
+
+fn is_stateless(name: &str) -> bool {
+    pattern!(
+        r"(?x-u) ^(
+        # The host's own, and those that it replaces.
+          nim_arena_\w+ | malloc | calloc | realloc | free | aligned_alloc | posix_memalign | system
+        | s?rand(om)? | arc4random | getrandom | getentropy | getpid | time | clock | clock_gettime
+        | gettimeofday | timespec_get | u?sleep | (clock_)?nanosleep
+        # Functions of their arguments.
+        | (mem|str)(chr|cmp|cpy) | mem(move|set|rchr) | bcmp | str(n?len|n?cat|ncmp|ncpy|rchr|str|dup) | stpcpy
+        | (__isoc23_)?strto(u?ll?|[df]|ld) | ato(ll?|[if]) | l{0,2}abs | qsort | bsearch | difftime
+        | (a?(sin|cos|tan)h?|atan2|sincos|exp2?|log(2|10|1p)?|pow|sqrt|cbrt|hypot|floor|ceil|trunc|l{0,2}round|l{0,2}rint|fmod|fabs|fmin|fmax|nextafter|ldexp|frexp)[fl]?
+        | __ctype_\w+ | to(lower|upper) | is(alnum|alpha|digit|space|lower|upper) | __(mem|str)\w+_chk
+        # Printing, which nothing reads back.
+        | std(out|err) | (__)?v?(f|s|sn)?printf(_chk)? | f?puts | f?putc | putchar | fwrite | fflush
+        # The language's run-time support, and ways to end the process.
+        | __cxa_\w+ | _Unwind_\w+ | __gxx_personality_v0 | __dynamic_cast | _ITM_\w+ | __gmon_start__
+        | __tls_get_addr | __libc_single_threaded | __errno_location | __stack_chk_(fail|guard)
+        | __(popcount|u?div|u?mod|u?divmod)[dt]i[234] | pthread_mutex_(un)?lock | abort | exit | __assert_fail
+        # libstdc++: new and delete, type information, containers, strings, exceptions, output, clocks.
+        | _Z(n[wa]|d[la]|T[ISVT]|St\d+(__throw_|_Rb_tree_|_Hash_bytes|__ostream_insert|__glibcxx_assert|terminate|ios_base_library_init)|Stls|St4endl|St5flush|St7nothrow)\w*
+        | _ZSt4c(out|err|log) | _ZNS[ao]\w+ | _ZNSt9basic_iosIcSt11char_traitsIcEE(4init|5clear)\w+
+        | _ZNK?St(7__cxx11|8__detail|8ios_base|5ctype|6chrono|6locale[CD]|13random_device|9exception|9bad_alloc|12out_of_range|16invalid_argument|\d+[a-z]+_error|15__exception_ptr)\w+
+        )$"
+    )
+    .is_match(name)
+}
+
+/// The standard library imports these for printing and for backtraces. Using them for more gains
+/// nothing: a confined process can write no file, and has nothing to read but its own.
+fn is_in_every_rust_library(name: &str) -> bool {
+    pattern!(
+        r"(?x-u) ^( close | dl_iterate_phdr | f?stat(64|x)? | getcwd | getenv | gettid | lseek64 | mmap64 | munmap | open64 | poll
+        | pthread_(key_create|key_delete|[gs]etspecific) | read | readlink | realpath | syscall | writev? | __xpg_strerror_r )$"
+    )
+    .is_match(name)
+}

@@ -1,0 +1,280 @@
+// The host of C++ and Rust submissions: loads one as a shared object and speaks the protocol for it.
+// Usage: host LIBRARY MEMORY_MIB SLEEP_MICROSECONDS [each-game]
+//
+// A game's whole state is the library's writable memory, the heap and the source of chance. A shared
+// worker copies that state in and out at the same addresses, so each game sees what it would see in a
+// process of its own.
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <exception>
+#include <typeinfo>
+
+#include "wire.h"
+// These two report their faults through the wire.
+#include "chance.h"
+#include "heap.h"
+
+// Read by nim_arena.h and by the Rust glue.
+extern "C" {
+struct {
+    int game, piles;
+    unsigned max_take;
+    int misere;
+} nim_arena_rules;
+void* __tls_get_addr(size_t module_and_offset[2]);
+}
+
+namespace {
+
+using Initialiser = void (*)();
+
+// What glue.cpp and glue.rs export.
+struct {
+    size_t (*size)();
+    void* (*create)(uint64_t key);
+    int (*choose)(void* player, int* piles);
+    void (*act)(void* player, int* piles, int64_t* pile, int64_t* take);
+    // The linker script keeps these from the loader, so that they can run once or in each game.
+    Initialiser *first_initialiser, *last_initialiser;
+} library;
+
+bool starts_up_each_game;
+void* player;
+
+struct Region {
+    char* begin;
+    size_t size;
+};
+
+// The state of a game, apart from its heap.
+Region regions[16] = {
+    {reinterpret_cast<char*>(&player), sizeof player},
+    {reinterpret_cast<char*>(&chance::state), sizeof chance::state},
+    {reinterpret_cast<char*>(&heap::state), sizeof heap::state},
+};
+size_t region_count = 3;
+
+int add_library_regions(dl_phdr_info* info, size_t, void* base) {
+    if (info->dlpi_addr != *static_cast<ElfW(Addr)*>(base)) return 0;
+    const ElfW(Phdr)*headers = info->dlpi_phdr, *end = headers + info->dlpi_phnum;
+    ElfW(Addr) read_only_until = 0;
+    for (auto* header = headers; header < end; header++)
+        if (header->p_type == PT_GNU_RELRO) read_only_until = header->p_vaddr + header->p_memsz;
+    for (auto* header = headers; header < end && region_count < 16; header++) {
+        const ElfW(Addr) from = header->p_vaddr > read_only_until ? header->p_vaddr : read_only_until;
+        const ElfW(Addr) to = header->p_vaddr + header->p_memsz;
+        size_t thread_locals[] = {info->dlpi_tls_modid, 0};
+        if (header->p_type == PT_LOAD && header->p_flags & PF_W && from < to)
+            regions[region_count++] = {reinterpret_cast<char*>(info->dlpi_addr + from), to - from};
+        if (header->p_type == PT_TLS)
+            regions[region_count++] = {static_cast<char*>(__tls_get_addr(thread_locals)), header->p_memsz};
+    }
+    return 1;
+}
+
+size_t state_size() {
+    size_t size = heap::used();
+    for (size_t i = 0; i < region_count; i++) size += regions[i].size;
+    return size;
+}
+
+// Copies of games that are waiting for their turn.
+namespace shelf {
+
+constexpr size_t MOST_GAMES = 4096, SPACE = 12 << 20;
+// Above the first, copying on every move costs more than it saves. Above the second, so does
+// copying once a game.
+constexpr size_t LARGEST_INTERLEAVED = 32 << 10, LARGEST_COPIED = 4 << 20;
+
+Region games[MOST_GAMES], fresh;
+char* space;
+size_t space_used;
+long current = -1;
+
+void save(Region& copy) {
+    const size_t size = state_size();
+    if (size > copy.size) {
+        copy = {space + space_used, size + size / 4};
+        if ((space_used += copy.size) > SPACE) wire::die("memory", "outgrew a shared process");
+    }
+    char* to = copy.begin;
+    for (size_t i = 0; i < region_count; i++) to = static_cast<char*>(mempcpy(to, regions[i].begin, regions[i].size));
+    memcpy(to, heap::floor, heap::used());
+}
+
+void load(const Region& copy) {
+    const size_t used_before = heap::used();
+    const char* from = copy.begin;
+    for (size_t i = 0; i < region_count; from += regions[i++].size) memcpy(regions[i].begin, from, regions[i].size);
+    memcpy(heap::floor, from, heap::used());
+    if (used_before > heap::used()) memset(heap::state.top, 0, used_before - heap::used());
+}
+
+void open() {
+    space = static_cast<char*>(heap::map(SPACE));
+    heap::is_shared = true;
+    save(fresh);
+}
+
+void switch_to(long game, bool is_new) {
+    if (game != current && current >= 0) save(games[current]);
+    if (game != current || is_new) load(is_new ? fresh : games[game]);
+    current = game;
+}
+
+size_t capacity() {
+    const size_t size = state_size() + library.size();
+    if (heap::has_mapped || size > LARGEST_COPIED) return 0;
+    if (size > LARGEST_INTERLEAVED) return 1;
+    const size_t fitting = SPACE / (2 * size + 1024);
+    return fitting < MOST_GAMES ? fitting : MOST_GAMES;
+}
+
+}  // namespace shelf
+
+// Runs the submission's code. False if it faulted, which has then been reported.
+template <typename Code>
+bool attempt(Code code) {
+    wire::has_faulted = false;
+    try {
+        code();
+    } catch (const std::exception& error) {
+        const char* type = abi::__cxa_demangle(typeid(error).name(), nullptr, nullptr, nullptr);
+        wire::fault("exception", "threw %s: %s", type ? type : "an exception", error.what());
+    } catch (const char* message) {
+        wire::fault("exception", "threw \"%s\"", message);
+    } catch (...) {
+        wire::fault("exception", "threw something that is not a std::exception");
+    }
+    return !wire::has_faulted;
+}
+
+void start_up() {
+    for (Initialiser* next = library.first_initialiser; next < library.last_initialiser; next++) (*next)();
+}
+
+void answer(const char* numbers, bool is_choice) {
+    const long game = wire::number(numbers) % shelf::MOST_GAMES;
+    const uint64_t key = is_choice ? wire::number(numbers) : 0;
+    int given[16] = {}, piles[16];
+    for (int i = 0; i < nim_arena_rules.piles; i++) given[i] = wire::number(numbers);
+    memcpy(piles, given, sizeof piles);
+    if (heap::is_shared) shelf::switch_to(game, is_choice);
+
+    int64_t first = 0, pile = 0, take = 0;
+    const bool returned = attempt([&] {
+        if (!is_choice) return library.act(player, piles, &pile, &take);
+        chance::seed(key);
+        if (starts_up_each_game) start_up();
+        player = library.create(key);
+        if (player) first = library.choose(player, piles);
+    });
+    if (!returned) return;
+    if (memcmp(piles, given, sizeof piles))
+        wire::fault("changed_piles", "changed the array of piles and did not put it back");
+    else if (is_choice)
+        wire::say(first ? "first\n" : "second\n");
+    else
+        wire::say_move(pile, take);
+}
+
+[[noreturn]] void work(bool is_shared) {
+    wire::say_number("worker ", syscall(SYS_getpid));
+    wire::flush();
+    if (is_shared) shelf::open();
+    while (const char* line = wire::line()) {
+        if (!strncmp(line, "move", 4)) answer(line + 4, false);
+        if (!strncmp(line, "choose", 6)) answer(line + 6, true);
+    }
+    _exit(0);
+}
+
+[[noreturn]] void serve_forks() {
+    pid_t worker = 0;
+    while (const char* line = wire::line()) {
+        if (strncmp(line, "fork", 4)) continue;
+        if (worker > 0) waitpid(worker, nullptr, 0);
+        if ((worker = fork()) == 0) work(!strcmp(line, "fork many"));
+        siginfo_t end = {};
+        // The worker stays a zombie for now, so that its number cannot pass to another process.
+        if (worker < 0 || waitid(P_PID, worker, &end, WEXITED | WNOWAIT) < 0)
+            wire::say_number("worker ", -errno);
+        else
+            wire::say_number("\nended ", end.si_code == CLD_EXITED ? end.si_status : -end.si_status);
+    }
+    if (worker > 0) waitpid(worker, nullptr, 0);
+    _exit(0);
+}
+
+void read_rules() {
+    const char* line = wire::line();
+    if (!line) _exit(0);
+    nim_arena_rules.game = strstr(line, "wythoff") ? 2 : strstr(line, "bash") ? 1 : 0;
+    nim_arena_rules.piles = wire::number(line);
+    nim_arena_rules.max_take = wire::number(line);
+    nim_arena_rules.misere = wire::number(line);
+}
+
+void load(const char* path) {
+    void* handle = dlopen(path, RTLD_NOW);
+    if (!handle) {
+        const char* why = dlerror();
+        if (strstr(why, "map")) heap::exhausted();
+        wire::die("exception", why);
+    }
+    const auto find = [&](auto& entry, const char* name) { *reinterpret_cast<void**>(&entry) = dlsym(handle, name); };
+    find(library.size, "nim_arena_size");
+    find(library.create, "nim_arena_create");
+    find(library.choose, "nim_arena_choose");
+    find(library.act, "nim_arena_act");
+    find(library.first_initialiser, "nim_arena_first_initialiser");
+    find(library.last_initialiser, "nim_arena_last_initialiser");
+    link_map* map = nullptr;
+    dlinfo(handle, RTLD_DI_LINKMAP, &map);
+    dl_iterate_phdr(add_library_regions, &map->l_addr);
+}
+
+}  // namespace
+
+extern "C" {
+
+void nim_arena_fault(const char* kind, const char* detail, size_t length) {
+    wire::fault(kind, "%.*s", static_cast<int>(length), detail);
+}
+
+void __assert_fail(const char* condition, const char* file, unsigned line, const char*) noexcept {
+    wire::fault("exception", "failed assert(%s) at %s:%u", condition, file, line);
+    wire::flush();
+    _exit(1);
+}
+
+// A process ends by being killed, so no destructor would run. These lists would only leak state.
+int __cxa_atexit(void (*)(void*), void*, void*) noexcept { return 0; }
+int __cxa_thread_atexit_impl(void (*)(void*), void*, void*) noexcept { return 0; }
+
+// `system("pause")` and the like fail at once.
+int system(const char*) { return -1; }
+
+// `std::ios::sync_with_stdio` would give the streams buffers in one game's heap.
+bool _ZNSt8ios_base15sync_with_stdioEb(bool) { return true; }
+}
+
+int main(int count, char** arguments) {
+    heap::limit_mib = atol(arguments[2]);
+    chance::sleep_limit = atoll(arguments[3]) * 1000;
+    starts_up_each_game = count > 4;
+    wire::open();
+    read_rules();
+    load(arguments[1]);
+    heap::begin_game_state();
+
+    chance::is_off_limits = true;
+    if (!starts_up_each_game && !attempt(start_up)) wire::flush(), _exit(0);
+    chance::is_off_limits = false;
+    wire::say_number("ready ", shelf::capacity());
+    serve_forks();
+}

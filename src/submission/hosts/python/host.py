@@ -1,0 +1,219 @@
+"""The host of Python submissions: loads one and speaks the protocol for it.
+
+Usage: host.py FILE MEMORY_MIB SLEEP_MICROSECONDS
+
+A worker for one game begins from the module as start-up left it. A shared worker runs the module
+again for each game, which gives the same fresh state if `sharing` finds nowhere else to keep any.
+"""
+
+import gc
+import operator
+import os
+import re
+import site
+import stat
+import sys
+import traceback
+from collections.abc import Iterator
+from time import process_time
+from types import CodeType, ModuleType, SimpleNamespace
+from typing import Any, NoReturn
+
+import chance
+import sharing
+
+SOCKET = 63
+SHARED_GAMES = 512
+# Running the module again for each game must be cheaper than forking.
+SLOWEST_SHARED_START_UP = 0.001
+FOLDER = os.getcwd() + "/"
+PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
+real_process_id = os.getpid
+
+
+class NoMoveError(Exception):
+    """`action` returned something that is not a move."""
+
+
+class Submission:
+    def __init__(self, path: str) -> None:
+        with open(path, encoding="utf-8") as file:
+            self.source = file.read()
+        self.code: CodeType = compile(self.source, path, "exec", dont_inherit=True)
+        stem = os.path.splitext(os.path.basename(path))[0]
+        self.name = "submission" if stem in sys.modules or stem.startswith("__") else stem
+        self.module: ModuleType | None = None
+
+    def run(self) -> ModuleType:
+        module = sys.modules[self.name] = ModuleType(self.name)
+        module.__file__ = self.code.co_filename
+        exec(self.code, module.__dict__)
+        return module
+
+    def start_up(self) -> int:
+        """Runs the module once, and returns how many games a worker may share."""
+        try:
+            with chance.ignoring_imports(FOLDER):
+                self.module = self.run()
+        except BaseException:
+            # With other random numbers it may succeed.
+            if not chance.game.is_touched:
+                raise
+        if chance.game.is_touched:
+            self.module = None
+            for name, module in list(sys.modules.items()):
+                if own_file(getattr(module, "__file__", None) or "/"):
+                    del sys.modules[name]
+        if not sharing.is_safe(self.source):
+            return 0
+        began = process_time()
+        try:
+            self.run()
+        except BaseException:
+            return 0
+        return SHARED_GAMES if process_time() - began < SLOWEST_SHARED_START_UP else 0
+
+
+def own_file(path: str) -> str | None:
+    """The name within the submission, if it is one of its files."""
+    if path.startswith("/"):
+        return path.removeprefix(FOLDER) if path.startswith(FOLDER) else None
+    return None if path.startswith("<") else path
+
+
+def describe(error: BaseException) -> bytes:
+    """The fault line for an exception."""
+    if isinstance(error, MemoryError):
+        return f"fault memory needed more than {sys.argv[2]} MiB of memory".encode()
+    if isinstance(error, chance.OversleptError):
+        return f"fault time slept for more than {chance.sleep_limit:g} s in a game".encode()
+    if isinstance(error, SystemExit):
+        return b"fault exit called exit instead of answering"
+    trace = error.__traceback__
+    while trace and not own_file(trace.tb_frame.f_code.co_filename):
+        trace = trace.tb_next
+    if PRINTS_ARE_READ and not isinstance(error, NoMoveError):
+        lines = traceback.format_exception(type(error), error, trace)
+        print("".join(lines).replace(FOLDER, ""), end="", file=sys.stderr)
+    place = ""
+    for frame, line in traceback.walk_tb(trace):
+        if file := own_file(frame.f_code.co_filename):
+            place = f" at {file}:{line}"
+    kind = (
+        "no_move" if isinstance(error, NoMoveError) else f"exception {type(error).__name__}{place}:"
+    )
+    # Addresses and paths would differ from run to run.
+    message = re.sub(r" at 0x[0-9a-f]+", "", str(error).replace(FOLDER, ""))
+    return f"fault {kind} {' '.join(message[:300].split())}".encode(errors="replace")
+
+
+def format_move(move: Any) -> bytes:  # noqa: ANN401
+    try:
+        pile, take = move
+        pile, take = operator.index(pile), operator.index(take)
+        if abs(pile) | abs(take) < 1 << 62:
+            return b"%d %d" % (pile, take)
+    except (TypeError, ValueError):
+        pass
+    raise NoMoveError(f"returned {move!r:.80} instead of two whole numbers, (pile, take)")
+
+
+def say(*lines: bytes) -> None:
+    unsent = b"\n".join(lines) + b"\n"
+    while unsent:
+        unsent = unsent[os.write(SOCKET, unsent) :]
+
+
+def batches() -> Iterator[list[bytes]]:
+    """The lines that have arrived, as often as any do."""
+    partial = b""
+    while received := os.read(SOCKET, 1 << 16):
+        *lines, partial = (partial + received).split(b"\n")
+        yield lines
+
+
+def work(submission: Submission, is_shared: bool) -> NoReturn:
+    say(b"worker %d" % real_process_id())
+    games: dict[bytes, tuple[Any, chance.Game]] = {}
+    for lines in batches():
+        replies = []
+        for line in lines:
+            words = line.split()
+            try:
+                if line.startswith(b"move"):
+                    player, chance.game = games[words[1]]
+                    replies.append(format_move(player.action([*map(int, words[2:])])))
+                elif line.startswith(b"choose"):
+                    chance.begin(int(words[2]))
+                    module = (
+                        submission.run()
+                        if is_shared or not submission.module
+                        else submission.module
+                    )
+                    player = module.myAI()
+                    games[words[1]] = player, chance.game
+                    replies.append(
+                        b"first" if player.chose_act_first([*map(int, words[3:])]) else b"second"
+                    )
+            except BaseException as error:
+                replies.append(describe(error))
+        if replies:
+            say(*replies)
+    os._exit(0)
+
+
+def serve_forks(submission: Submission) -> None:
+    worker = 0
+    for request in (line for lines in batches() for line in lines if line.startswith(b"fork")):
+        if worker:
+            os.waitpid(worker, 0)
+        try:
+            worker = os.fork()
+        except OSError as error:
+            return say(b"worker -%d" % (error.errno or 1))
+        if not worker:
+            try:
+                work(submission, request == b"fork many")
+            finally:
+                os._exit(1)
+        # The worker stays a zombie for now, so that its number cannot pass to another process.
+        if end := os.waitid(os.P_PID, worker, os.WEXITED | os.WNOWAIT):
+            say(b"\nended %d" % (end.si_status if end.si_code == os.CLD_EXITED else -end.si_status))
+    if worker:
+        os.waitpid(worker, 0)
+
+
+def publish_rules(line: bytes) -> None:
+    _, game, piles, max_take, misere = line.decode().split()
+    module = sys.modules["nim_arena"] = ModuleType("nim_arena")
+    rules = SimpleNamespace(
+        game=game, piles=int(piles), max_take=int(max_take) or None, misere=misere == "1"
+    )
+    vars(module).update(rules=rules)
+
+
+def main() -> None:
+    os.dup2(0, SOCKET)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdin = open(0, encoding="utf-8")  # noqa: SIM115
+    sys.stdout = open(1, "w", buffering=1 if PRINTS_ARE_READ else -1, errors="replace")  # noqa: SIM115
+    site.setquit()
+    publish_rules(next(line for lines in batches() for line in lines))
+    chance.install(int(sys.argv[3]) / 1e6)
+    # The submission's files take the place of the host's, under any name.
+    sys.path[0] = os.path.dirname(FOLDER + sys.argv[1])
+    del sys.modules["chance"], sys.modules["sharing"]
+    try:
+        submission = Submission(sys.argv[1])
+        offer = submission.start_up()
+    except BaseException as error:
+        return say(describe(error))
+    # Collecting in a worker would touch, and so copy, every page of the host.
+    gc.freeze()
+    say(b"ready %d" % offer)
+    serve_forks(submission)
+
+
+main()
+os._exit(0)

@@ -1,0 +1,82 @@
+"""Tells whether a module can keep state anywhere but in its own globals."""
+
+import ast
+import os
+
+# Modules that hold no state, or only what `chance` keeps for each game.
+STATELESS = {
+    "__future__", "abc", "array", "bisect", "collections", "collections.abc", "copy", "dataclasses",
+    "enum", "functools", "heapq", "itertools", "math", "nim_arena", "operator", "random", "time",
+    "typing", "sys",
+}  # fmt: skip
+HARMLESS_IN_SYS = {"exit", "maxsize", "setrecursionlimit", "stderr", "stdin", "stdout"}
+# Ways to reach what the rest of this check cannot see.
+ESCAPES = {
+    "__builtins__",
+    "__import__",
+    "delattr",
+    "eval",
+    "exec",
+    "getattr",
+    "globals",
+    "id",
+    "open",
+    "setattr",
+    "vars",
+}
+HARMLESS_SPECIAL = {"__init__", "__name__", "__class__"}
+
+
+def is_safe(source: str) -> bool:
+    nodes = list(ast.walk(ast.parse(source)))
+    imported: dict[str, str] = {}
+    modules: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            modules.update(alias.name for alias in node.names)
+            imported.update(
+                {alias.asname or alias.name.split(".")[0]: alias.name for alias in node.names}
+            )
+        elif isinstance(node, ast.ImportFrom):
+            if node.level or node.module == "sys":
+                return False
+            modules.add(node.module or "")
+    if not modules <= STATELESS or any(os.path.exists(f"{module}.py") for module in modules):
+        return False
+
+    # A module may only be asked for an attribute: under another name it could be written to.
+    read_from = {id(node.value) for node in nodes if isinstance(node, ast.Attribute)}
+    outside = set(imported) | {
+        alias.asname or alias.name
+        for node in nodes
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    }
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            if node.id in ESCAPES or (node.id in imported and id(node) not in read_from):
+                return False
+        elif isinstance(node, ast.Attribute):
+            owner = root_name(node)
+            if (
+                node.attr.startswith("__")
+                and node.attr.endswith("__")
+                and node.attr not in HARMLESS_SPECIAL
+            ):
+                return False
+            if owner in outside and not isinstance(node.ctx, ast.Load):
+                return False
+            if (
+                isinstance(node.value, ast.Name)
+                and imported.get(owner) == "sys"
+                and node.attr not in HARMLESS_IN_SYS
+            ):
+                return False
+    return True
+
+
+def root_name(node: ast.expr) -> str:
+    """`a`, for `a.b.c`."""
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""

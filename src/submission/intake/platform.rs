@@ -1,0 +1,43 @@
+//! The names that course platforms give to what students upload.
+
+use crate::submission::syntax::pattern;
+
+/// What a platform's name for a file or folder says.
+pub(super) struct Upload<'a> {
+    pub student: &'a str,
+    pub id: &'a str,
+    pub late: bool,
+    /// Rises with each upload.
+    pub version: u64,
+    /// The name that the student gave it. Empty for a folder of the platform's own.
+    pub original: String,
+}
+
+pub(super) fn upload(name: &str) -> Option<Upload<'_>> {
+    moodle(name).or_else(|| canvas(name))
+}
+
+/// `Full Name_id_assignsubmission_file`, as a folder or before a file's name.
+fn moodle(name: &str) -> Option<Upload<'_>> {
+    let (_, [student, id, original]) =
+        pattern!(r"^(.+)_([0-9]+)_assignsubmission_[a-z]+_?(.*)$").captures(name)?.extract();
+    Some(Upload { student, id, late: false, version: 0, original: original.to_owned() })
+}
+
+/// `name_[LATE_]userid_fileid_original`, with `-1` before the extension of a resubmission.
+fn canvas(name: &str) -> Option<Upload<'_>> {
+    let shape = pattern!(
+        r"^([^_0-9][^_]*(?:_[^_0-9]+)*?)_((?:LATE_|late_)?)([0-9]{2,})_([0-9]{2,})_(.+\.\w+)$"
+    );
+    let (_, [student, late, id, version, original]) = shape.captures(name)?.extract();
+    let original = pattern!(r"-[0-9]{1,2}(\.\w+)$").replace(original, "$1").into_owned();
+    Some(Upload { student, id, late: !late.is_empty(), version: version.parse().ok()?, original })
+}
+
+/// The student's number in a name such as `20230001_张三`: its longest run of five digits or more.
+pub(super) fn student_number(name: &str) -> Option<&str> {
+    pattern!("[0-9]{5,}")
+        .find_iter(name)
+        .map(|digits| digits.as_str())
+        .max_by_key(|digits| digits.len())
+}

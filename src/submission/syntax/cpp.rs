@@ -1,0 +1,109 @@
+//! The outline of C++ text. Functions that take `code` expect it from [`bare`].
+
+use std::ops::Range;
+
+use super::{Evidence, pattern};
+
+/// The text with its comments and the insides of its literals blanked, each byte in its place.
+pub fn bare(text: &str) -> String {
+    let hidden = pattern!(
+        r#"//(?:\\\n|[^\n])*|/\*(?s:.*?)\*/|R"\((?s:.*?)\)"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\[^\n][^'\n]*|[^'\\\n])'"#
+    );
+    hidden.replace_all(text, |found: &regex::Captures| blank(&found[0])).into_owned()
+}
+
+/// Spaces in place of all but the line breaks, so that no position or line number moves.
+pub fn blank(text: &str) -> String {
+    text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
+}
+
+pub fn evidence(code: &str) -> Evidence {
+    let members = members_defined(code);
+    let defines_action =
+        |body: Range<usize>| pattern!(r"\baction\s*\([^;{}]*\)[\w\s>-]*\{").is_match(&code[body]);
+    if members.iter().any(|member| member.name == "action")
+        || class_body(code).is_some_and(defines_action)
+    {
+        Evidence::Implements
+    } else if !members.is_empty() {
+        Evidence::DefinesMembers
+    } else if declares_class(code) {
+        Evidence::DeclaresClass
+    } else {
+        Evidence::None
+    }
+}
+
+pub fn declares_class(code: &str) -> bool {
+    class_body(code).is_some()
+        || pattern!(r"\busing\s+myAI\s*=|\btypedef\b[^;]*\bmyAI\s*;|\}\s*myAI\s*;").is_match(code)
+}
+
+/// The braces of `class myAI`, with what is between them.
+pub fn class_body(code: &str) -> Option<Range<usize>> {
+    let opening = pattern!(r"\b(?:class|struct)\s+myAI\b[^;(){}]*\{").find(code)?.end() - 1;
+    Some(opening..block_end(code, opening))
+}
+
+/// The whole definition of `main`.
+pub fn main_function(code: &str) -> Option<Range<usize>> {
+    let head =
+        pattern!(r"(?m)(?:\b(?:int|signed|void|int32_t)\s+|^)(?:main|_tmain)\s*\([^;{}]*\)\s*\{")
+            .find(code)?;
+    Some(head.start()..block_end(code, head.end() - 1))
+}
+
+/// A member of `myAI` that is defined outside the class.
+pub struct Member<'a> {
+    pub name: &'a str,
+    /// Where its definition begins.
+    pub at: usize,
+    /// As the class would declare it.
+    pub declaration: String,
+}
+
+pub fn members_defined(code: &str) -> Vec<Member<'_>> {
+    let head = pattern!(
+        r"(?m)(?:^|[;}])[ \t]*((?:[\w:<>,*&][\w:<>,*& \t]*\s*)??)\bmyAI\s*::\s*(~?\w+)\s*(\([^;{}]*?\)(?:\s*(?:const|noexcept))*)\s*(?:\{|:[^:]|=\s*default)"
+    );
+    let members = head.captures_iter(code).filter_map(|found| {
+        let (result, name, parameters) = (found.get(1)?, found.get(2)?.as_str(), &found[3]);
+        let declaration = format!("{} {name}{parameters};", result.as_str()).replace('\n', " ");
+        Some(Member { name, at: result.start(), declaration })
+    });
+    members.collect()
+}
+
+/// An `#include` line.
+pub struct Include<'a> {
+    pub name: &'a str,
+    pub is_quoted: bool,
+    /// The whole directive, up to the closing quote or bracket.
+    pub span: Range<usize>,
+}
+
+/// The includes that are not in comments.
+pub fn includes(text: &str) -> Vec<Include<'_>> {
+    let code = bare(text);
+    let directives =
+        pattern!(r#"#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)"#).captures_iter(text);
+    let includes = directives.filter_map(|found| {
+        let (span, name) = (found.get(0)?.range(), found.extract::<1>().1[0]);
+        (code.as_bytes()[span.start] == b'#').then(|| Include {
+            name,
+            is_quoted: found.get(1).is_some(),
+            span,
+        })
+    });
+    includes.collect()
+}
+
+/// Just past the brace that closes the one at `opening`.
+fn block_end(code: &str, opening: usize) -> usize {
+    let mut depth = 0;
+    let closing = code.bytes().skip(opening).position(|byte| {
+        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+        depth == 0
+    });
+    closing.map_or(code.len(), |offset| opening + offset + 1)
+}

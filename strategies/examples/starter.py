@@ -1,0 +1,20 @@
+"""Takes a random number of stones from the largest pile. It is legal, and easy to beat.
+
+Try it with: nim-arena try myAI.py 3 4 5 6
+"""
+
+import random
+
+from nim_arena import rules  # optional: rules.game, .piles, .max_take and .misere
+
+
+class myAI:
+    def chose_act_first(self, piles: list[int]) -> bool:
+        """Called once, before any move. Return True to move first."""
+        return True
+
+    def action(self, piles: list[int]) -> tuple[int, int]:
+        """Return a pile, counted from 0, and the number of stones to take from it."""
+        pile = piles.index(max(piles))
+        most = min(piles[pile], rules.max_take or piles[pile])
+        return pile, random.randint(1, most)

@@ -1,0 +1,226 @@
+//! Files as students hand them in, and the cache of their builds.
+
+use std::fs;
+
+use super::{cpp, python};
+use crate::Desk;
+
+const DECLARED: &str = "class myAI {\npublic:\n    myAI();\n    bool chose_act_first(const int a[]);\n    void action(const int a[], int& pile, int& take);\n};\n";
+const DEFINED: &str = "
+bool myAI::chose_act_first(const int a[]) { return nim_sum(a); }
+void myAI::action(const int a[], int& pile, int& take)
+{
+    for (pile = 0; pile < 4; pile++)
+        if ((take = a[pile] - (a[pile] ^ nim_sum(a))) > 0) return;
+    for (pile = 0; !a[pile];) pile++;
+    take = 1;
+}
+";
+const NIM_SUM: &str = "int nim_sum(const int a[]) { return a[0] ^ a[1] ^ a[2] ^ a[3]; }\n";
+
+#[test]
+fn each_repair_is_made_and_reported() {
+    let desk = Desk::new();
+    let bots = [
+        (
+            "bare",
+            cpp(
+                "int y1, count;",
+                "vector<int> v(1, max(rand(), 1)); memset(&v[0], 0, 4); cout << INT_MAX << endl;",
+            ),
+            "using std::vector;",
+        ),
+        ("rare", cpp("", "list<int> rarely_used(1);"), "added #include <bits/stdc++.h>"),
+        (
+            "qualified",
+            cpp("", "std::map<int, int> seen; std::printf(\"%d\", 1);"),
+            "added #include <map>",
+        ),
+        ("void_main", cpp("", "") + "void main() { scanf_s(\"%d\"); }", "set its main aside"),
+        (
+            "studio",
+            cpp(
+                "#include \"stdafx.h\"\n#include <conio.h>\n#include <Windows.h>",
+                "Sleep(200); getch();",
+            ),
+            "stand-in for windows.h",
+        ),
+        (
+            "falls_off",
+            cpp("int log_move(int& moves) { moves++; }", "int moves = 0; log_move(moves);"),
+            "without optimisation",
+        ),
+        (
+            "older",
+            cpp("#include <vector>\nusing namespace std;\nint size;", "size++;"),
+            "-std=gnu++14",
+        ),
+        ("newer", cpp("#include <bit>", "if (std::popcount(3u) != 2) return;"), "-std=gnu++20"),
+        (
+            "no_class",
+            format!(
+                "int myAI::nim_sum(const int a[]) const {{ return a[0] ^ a[1] ^ a[2] ^ a[3]; }}{DEFINED}"
+            ),
+            "declared class myAI",
+        ),
+    ];
+    bots.iter().for_each(|(name, text, _)| desk.write(&format!("bots/{name}.cpp"), text));
+    let notes = desk.assert_perfect(bots.len());
+    for (name, _, repair) in bots {
+        assert!(
+            notes
+                .lines()
+                .any(|line| line.starts_with(&format!("note: {name}: ")) && line.contains(repair)),
+            "{name}: {notes}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_compiles_as_written_is_left_alone() {
+    let desk = Desk::new();
+    desk.write("bots/long.cpp", cpp("#include <vector>\n#define int long long", ""));
+    desk.write("bots/own_rand.cpp", cpp("int rand, max, vector, piles, player;\n// #include \"myAI.h\"\nconst char* s = \"int main() {\";", "rand++;"));
+    desk.write(
+        "bots/macro.cpp",
+        format!("{DECLARED}#define MAKE(name) name::name() {{}}\nMAKE(myAI)\n{NIM_SUM}{DEFINED}"),
+    );
+    desk.write(
+        "bots/derived.cpp",
+        cpp("", "").replace("class myAI", "class Base") + "struct myAI : Base {};",
+    );
+    desk.write(
+        "bots/random.py",
+        python("import random\nif __name__ == '__main__':\n    input()", "random.random()"),
+    );
+    desk.write(
+        "bots/data.py",
+        python(
+            "from dataclasses import dataclass\n@dataclass\nclass Pair:\n    a: 'int'",
+            "Pair(1)",
+        ),
+    );
+    let notes = desk.assert_perfect(6);
+    assert!(!notes.contains("note:"), "{notes}");
+}
+
+#[test]
+fn a_project_is_built_from_the_files_that_the_class_needs() {
+    let desk = Desk::new();
+    desk.write(
+        "bots/split/include/MyAI.h",
+        format!("#pragma once\nint nim_sum(const int[]);\n{DECLARED}"),
+    );
+    desk.write("bots/split/src/myAI.cpp", format!("#include \"myAI.h\"\n{DEFINED}"));
+    desk.write("bots/split/src/maths.cpp", NIM_SUM);
+    desk.write(
+        "bots/split/src/judge.cpp",
+        "#include <cstdlib>\nint doom = (abort(), 0);\nint main() {}",
+    );
+    desk.write("bots/split/src/draft.cpp", "not even C++");
+    desk.write(
+        "bots/package/myAI.py",
+        python(
+            "from tools.maths import ONE\nTWO = int(open('two.txt').read())",
+            "assert ONE + ONE == TWO",
+        ),
+    );
+    desk.write(
+        "bots/package/tools/maths.py",
+        b"# coding: gbk\nONE = len('\xd6\xd0')  # \xd6\xd0\xce\xc4\xd7\xa2\xca\xcd\r\n",
+    );
+    desk.write("bots/package/two.txt", "2");
+    desk.assert_perfect(2);
+
+    desk.write("pair/myAI.h", format!("int nim_sum(const int[]);\n{DECLARED}"));
+    desk.write("pair/myAI.cpp", format!("#include \"myAI.h\"\n{NIM_SUM}{DEFINED}"));
+    for path in ["pair", "pair/myAI.h", "pair/myAI.cpp", "bots/split"] {
+        assert!(
+            desk.succeed(&format!("try {path} 1 2 3 4")).out.contains("Right: this keeps the win"),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
+    let desk = Desk::new();
+    let bots = [
+        ("typo.cpp", cpp("", "int x = rand()"), "typo.cpp:8:9: error:"),
+        ("private.cpp", cpp("", "").replace("public:", ""), "myAI needs a public constructor"),
+        (
+            "unlinked.cpp",
+            cpp("int helper();", "helper();"),
+            "helper() is declared and used, but no file defines it",
+        ),
+        ("misnamed.cpp", cpp("", "").replace("myAI", "MyAI"), "must be exactly 'myAI'"),
+        ("syntax.py", python("", "if"), "SyntaxError"),
+        ("imports.py", python("import not_installed", ""), "install that package"),
+        (
+            "crashes.cpp",
+            cpp("int doom = *(volatile int*)8;", ""),
+            "it failed as it started: crashed with SIGSEGV",
+        ),
+        ("table.cpp", cpp("volatile int table[400000000];", "table[sum]++;"), "more than 512 MiB"),
+    ];
+    bots.iter().for_each(|(file, text, _)| desk.write(&format!("bots/{file}"), text));
+    for _first_and_reprinted in 0..2 {
+        let call = desk.succeed("tournament bots random optimal --starts 5 --out run");
+        bots.iter()
+            .for_each(|(file, _, words)| assert!(call.err.contains(words), "{file}: {}", call.err));
+        assert_eq!(desk.rows("run/standings.csv").len(), 2);
+    }
+    assert_eq!(desk.call("tournament bots/typo.cpp optimal").status, Some(1));
+}
+
+#[test]
+fn a_missing_compiler_is_an_error_that_says_what_to_install() {
+    let desk = Desk::new();
+    for (language, file, remedy) in [
+        ("cpp", "myAI.cpp", "install g++"),
+        ("python", "myAI.py", "install python3"),
+        ("rust", "myAI.rs", "rustup"),
+    ] {
+        desk.succeed(&format!("new {language}"));
+        let output = desk
+            .command(&format!("tournament {file} optimal --out run"))
+            .env("PATH", "")
+            .env_remove("CXX")
+            .output()
+            .unwrap();
+        let call = crate::Call::from(output);
+        assert!(
+            call.status == Some(1)
+                && call.err.contains(remedy)
+                && !desk.path("run/run.json").exists(),
+            "{call:?}"
+        );
+    }
+}
+
+#[test]
+fn a_damaged_cache_and_two_runs_at_once_do_no_harm() {
+    let desk = Desk::new();
+    desk.write("bot.cpp", cpp("", ""));
+    let start = |out: &str| {
+        let mut command =
+            desk.command(&format!("tournament bot.cpp random --starts 50 --out {out}"));
+        command.env("NIM_ARENA_CACHE", desk.path("cache")).spawn().unwrap()
+    };
+    let finish =
+        |run: std::process::Child| assert!(run.wait_with_output().unwrap().status.success());
+    [start("a"), start("b")].into_iter().for_each(finish);
+    for entry in fs::read_dir(desk.path("cache/builds")).unwrap().map(|entry| entry.unwrap().path())
+    {
+        let mut bytes = fs::read(&entry).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle..].fill(b'7');
+        fs::write(entry, bytes).unwrap();
+    }
+    finish(start("c"));
+    assert!(
+        ["b", "c"]
+            .iter()
+            .all(|run| crate::contents(&desk.path(run)) == crate::contents(&desk.path("a")))
+    );
+}

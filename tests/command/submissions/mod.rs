@@ -1,0 +1,102 @@
+//! Outside code, built and run with the real compilers and the real sandbox.
+
+mod building;
+mod confinement;
+mod faults;
+mod repeatability;
+
+use crate::{Desk, Row, project};
+
+/// A perfect C++ player, with `top` before the class and `extra` at the start of `action`.
+pub fn cpp(top: &str, extra: &str) -> String {
+    format!(
+        "{top}
+class myAI {{
+public:
+    bool chose_act_first(const int a[]) {{ return (a[0] ^ a[1] ^ a[2] ^ a[3]) != 0; }}
+    void action(const int a[], int& pile, int& take) {{
+        const int sum = a[0] ^ a[1] ^ a[2] ^ a[3];
+        {extra}
+        for (pile = 0; pile < 4; pile++)
+            if ((take = a[pile] - (a[pile] ^ sum)) > 0) return;
+        for (pile = 0; !a[pile];) pile++;
+        take = 1;
+    }}
+}};
+"
+    )
+}
+
+/// The same in Python. `extra` is one line.
+pub fn python(top: &str, extra: &str) -> String {
+    format!(
+        "{top}
+class myAI:
+    def chose_act_first(self, a):
+        return a[0] ^ a[1] ^ a[2] ^ a[3]
+    def action(self, a):
+        total = a[0] ^ a[1] ^ a[2] ^ a[3]
+        {extra}
+        for pile, stones in enumerate(a):
+            if stones ^ total < stones:
+                return pile, stones - (stones ^ total)
+        return next(pile for pile in range(4) if a[pile]), 1
+"
+    )
+}
+
+/// The same in Rust.
+pub fn rust(top: &str, extra: &str) -> String {
+    format!(
+        "{top}
+use nim_arena::{{GameRng, Move, Position, Strategy}};
+#[derive(Default)]
+pub struct MyAi;
+impl Strategy for MyAi {{
+    fn chose_act_first(&mut self, position: &Position, _: &mut GameRng) -> bool {{
+        position.piles().iter().fold(0, |sum, stones| sum ^ stones) != 0
+    }}
+    fn action(&mut self, position: &Position, rng: &mut GameRng) -> Move {{
+        let a = position.piles();
+        let sum = a.iter().fold(0, |sum, stones| sum ^ stones);
+        {extra}
+        let pile = (0..4).find(|&pile| a[pile] ^ sum < a[pile]);
+        pile.map_or(position.nth_move(0), |pile| Move {{ pile, take: a[pile] - (a[pile] ^ sum) }})
+    }}
+}}
+"
+    )
+}
+
+impl Desk {
+    /// Copies a folder of the project here, under its last name.
+    pub fn borrow(&self, folder: &str) {
+        let name = folder.rsplit('/').next().unwrap();
+        for (path, bytes) in crate::contents(&project(folder)) {
+            self.write(&format!("{name}/{path}"), bytes);
+        }
+    }
+
+    /// The rows of `matches.csv` for the players of a gauntlet against `opponent`.
+    fn matches_against(&self, run: &str, opponent: &str) -> Vec<Row> {
+        let mut rows = self.rows(&format!("{run}/matches.csv"));
+        rows.retain(|row| row["opponent"] == opponent);
+        rows
+    }
+
+    /// Checks that `count` submissions are in `bots/`, and that each plays perfectly.
+    #[track_caller]
+    fn assert_perfect(&self, count: usize) -> String {
+        let call = self.succeed("tournament bots --against optimal --starts 30 --out run --force");
+        let rows = self.matches_against("run", "optimal");
+        assert_eq!(rows.len(), count, "{}", call.err);
+        for row in rows {
+            assert!(
+                row["wins_as_chooser"] == "30" && row["forfeits"] == "0",
+                "{row:?}\n{}",
+                call.out
+            );
+        }
+        call.err
+    }
+}
