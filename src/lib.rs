@@ -5,6 +5,7 @@ extern crate self as nim_arena;
 
 pub mod builtin;
 mod digest;
+mod digits;
 pub mod game;
 mod pipeline;
 pub mod referee;

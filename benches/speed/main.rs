@@ -61,7 +61,7 @@ fn rows() -> Vec<Row> {
             "Nim, 6 piles, misere, largest take 3",
             "--threads 1 --piles 6 --misere --max-take 3 --starts 500000",
         ),
-        moves("Nim, 16 piles", "--threads 1 --piles 16 --starts 300000"),
+        moves("Nim, 16 piles", "--threads 1 --piles 16 --starts 500000"),
     ]);
     let submission = |name: &str, peer, file: &'static str, options: &'static str| Row {
         name: format!("submission, {name}"),
@@ -73,7 +73,7 @@ fn rows() -> Vec<Row> {
     };
     let (native, python) = (Peer::OpenSpielNative, Peer::OpenSpielPython);
     rows.extend([
-        submission("C++", native, "benches/speed/bots/nim_sum.cpp", "--starts 300000"),
+        submission("C++", native, "benches/speed/bots/nim_sum.cpp", "--starts 500000"),
         submission(
             "C++, small globals",
             native,
@@ -98,7 +98,7 @@ fn rows() -> Vec<Row> {
             "benches/speed/bots/nim_sum.rs",
             "--starts 300000",
         ),
-        submission("Python", python, "benches/speed/bots/nim_sum.py", "--starts 30000"),
+        submission("Python", python, "benches/speed/bots/nim_sum.py", "--starts 100000"),
         submission("shell script", python, "strategies/examples/starter.sh", "--starts 20000"),
     ]);
     rows

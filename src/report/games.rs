@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use csv::ByteRecord;
 
 use super::Text;
+use crate::digits;
 use crate::referee::{FaultKind, GameRecord, Role};
 use crate::tournament::GameLog;
 
@@ -78,8 +79,9 @@ fn encode_game(by_role: [&[u8]; 2], game: &GameRecord, out: &mut Vec<u8>) {
 }
 
 #[inline(always)]
-fn number(out: &mut Vec<u8>, number: impl itoa::Integer, separator: u8) {
-    out.extend(itoa::Buffer::new().format(number).bytes().chain([separator]));
+fn number(out: &mut Vec<u8>, number: impl Into<u64>, separator: u8) {
+    digits::push(out, number);
+    out.push(separator);
 }
 
 fn quoted(text: &str) -> Vec<u8> {

@@ -64,7 +64,7 @@ impl Host {
             // A compiler outside the system's folders needs its own, newer libraries at run time too.
             let libraries = compiler.ask(&["-print-file-name=libstdc++.so"])?;
             let libraries = fs::canonicalize(libraries).ok().and_then(|file| Some(format!("-Wl,-rpath,{}", file.parent()?.display())));
-            let flags = ["-std=gnu++17", "-O2", "-fno-builtin", "-rdynamic", "-Wl,-z,now", "native.cpp", "-o", "built", "-Wl,--no-as-needed", "-lm", "-ldl"];
+            let flags = ["-std=gnu++17", "-O2", "-rdynamic", "-Wl,-z,now", "native.cpp", "-o", "built", "-Wl,--no-as-needed", "-lm", "-ldl"];
             let said = compiler.run(site, &folder, &[], &[&flags[..], libraries.as_deref().as_slice()].concat())?;
             if !said.succeeded {
                 return Err(compiler.broken(&said.text));

@@ -12,7 +12,7 @@ constexpr int64_t SECOND = 1000000000;
 // A clock moves on with each reading, so that loops which wait for it come to an end.
 constexpr int64_t READING = SECOND / 10000;
 
-inline struct {
+inline struct State {
     uint64_t entropy, rand;
     uint32_t identity;
     int64_t nanos, slept, calendar_readings;

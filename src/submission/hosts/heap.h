@@ -21,7 +21,7 @@ struct Header {
 // Sizes go 32, 48, 64, 96, 128, ...
 constexpr size_t class_size(int size_class) { return size_t{16} * (2 + size_class % 2) << size_class / 2; }
 
-inline struct {
+inline struct State {
     char* top;
     char* free_blocks[31];
 } state;

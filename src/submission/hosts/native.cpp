@@ -43,20 +43,23 @@ struct {
 } library;
 
 bool starts_up_each_game;
-void* player;
 
 struct Region {
     char* begin;
     size_t size;
 };
 
-// The state of a game, apart from its heap.
-Region regions[16] = {
-    {reinterpret_cast<char*>(&player), sizeof player},
-    {reinterpret_cast<char*>(&chance::state), sizeof chance::state},
-    {reinterpret_cast<char*>(&heap::state), sizeof heap::state},
+// The host's part of a game's state.
+struct Own {
+    void* player;
+    chance::State chance;
+    heap::State heap;
 };
-size_t region_count = 3;
+void* player;
+
+// The library's part.
+Region regions[16];
+size_t region_count;
 
 int add_library_regions(dl_phdr_info* info, size_t, void* base) {
     if (info->dlpi_addr != *static_cast<ElfW(Addr)*>(base)) return 0;
@@ -77,7 +80,7 @@ int add_library_regions(dl_phdr_info* info, size_t, void* base) {
 }
 
 size_t state_size() {
-    size_t size = heap::used();
+    size_t size = sizeof(Own) + heap::used();
     for (size_t i = 0; i < region_count; i++) size += regions[i].size;
     return size;
 }
@@ -85,7 +88,9 @@ size_t state_size() {
 // Copies of games that are waiting for their turn.
 namespace shelf {
 
-constexpr size_t MOST_GAMES = 4096, SPACE = 12 << 20;
+constexpr size_t SPACE = 12 << 20;
+// Enough games to hide a round trip, and if possible few enough to stay in the processor's cache.
+constexpr size_t FEWEST_GAMES = 64, MOST_GAMES = 512, CACHE = 384 << 10;
 // Above the first, copying on every move costs more than it saves. Above the second, so does
 // copying once a game.
 constexpr size_t LARGEST_INTERLEAVED = 32 << 10, LARGEST_COPIED = 4 << 20;
@@ -98,17 +103,20 @@ long current = -1;
 void save(Region& copy) {
     const size_t size = state_size();
     if (size > copy.size) {
-        copy = {space + space_used, size + size / 4};
+        copy = {space + space_used, (size + size / 4 + 255) / 64 * 64};
         if ((space_used += copy.size) > SPACE) wire::die("memory", "outgrew a shared process");
     }
-    char* to = copy.begin;
+    *reinterpret_cast<Own*>(copy.begin) = {player, chance::state, heap::state};
+    char* to = copy.begin + sizeof(Own);
     for (size_t i = 0; i < region_count; i++) to = static_cast<char*>(mempcpy(to, regions[i].begin, regions[i].size));
     memcpy(to, heap::floor, heap::used());
 }
 
 void load(const Region& copy) {
     const size_t used_before = heap::used();
-    const char* from = copy.begin;
+    const Own& own = *reinterpret_cast<Own*>(copy.begin);
+    player = own.player, chance::state = own.chance, heap::state = own.heap;
+    const char* from = copy.begin + sizeof(Own);
     for (size_t i = 0; i < region_count; from += regions[i++].size) memcpy(regions[i].begin, from, regions[i].size);
     memcpy(heap::floor, from, heap::used());
     if (used_before > heap::used()) memset(heap::state.top, 0, used_before - heap::used());
@@ -130,8 +138,8 @@ size_t capacity() {
     const size_t size = state_size() + library.size();
     if (heap::has_mapped || size > LARGEST_COPIED) return 0;
     if (size > LARGEST_INTERLEAVED) return 1;
-    const size_t fitting = SPACE / (2 * size + 1024);
-    return fitting < MOST_GAMES ? fitting : MOST_GAMES;
+    const size_t fitting = CACHE / (size + 256);
+    return fitting < FEWEST_GAMES ? FEWEST_GAMES : fitting < MOST_GAMES ? fitting : MOST_GAMES;
 }
 
 }  // namespace shelf
@@ -187,8 +195,7 @@ void answer(const char* numbers, bool is_choice) {
     wire::flush();
     if (is_shared) shelf::open();
     while (const char* line = wire::line()) {
-        if (!strncmp(line, "move", 4)) answer(line + 4, false);
-        if (!strncmp(line, "choose", 6)) answer(line + 6, true);
+        if (*line == 'm' || *line == 'c') answer(line, *line == 'c');
     }
     _exit(0);
 }

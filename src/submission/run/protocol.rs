@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use crate::digits;
 use crate::game::Rules;
 use crate::referee::{Fault, FaultKind};
 
@@ -12,14 +13,16 @@ pub(super) fn write_rules(out: &mut Vec<u8>, rules: Rules) {
 
 /// `choose GAME KEY PILES...` with a key, and `move GAME PILES...` without.
 pub(super) fn write_request(out: &mut Vec<u8>, game: usize, key: Option<u64>, piles: impl Iterator<Item = u32>) {
-    fn number(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(if key.is_some() { b"choose " } else { b"move " });
+    digits::push(out, game as u64);
+    if let Some(key) = key {
         out.push(b' ');
-        out.extend(itoa::Buffer::new().format(number).bytes());
+        digits::push(out, key);
     }
-    out.extend_from_slice(if key.is_some() { b"choose" } else { b"move" });
-    number(out, game as u32);
-    key.into_iter().for_each(|key| number(out, key));
-    piles.for_each(|stones| number(out, stones));
+    for stones in piles {
+        out.push(b' ');
+        digits::push(out, stones);
+    }
     out.push(b'\n');
 }
 
@@ -45,7 +48,18 @@ pub(super) enum Reply {
 const REPORTED: [FaultKind; 6] =
     [FaultKind::NoMove, FaultKind::ChangedPiles, FaultKind::Exception, FaultKind::Exit, FaultKind::Time, FaultKind::Memory];
 
+#[inline]
 pub(super) fn parse(line: &[u8]) -> Reply {
+    let digit = |byte: u8| i64::from(byte - b'0');
+    match *line {
+        // Nearly every line is a small move.
+        [pile @ b'0'..=b'9', b' ', take @ b'0'..=b'9'] => Reply::Move(digit(pile), digit(take)),
+        [pile @ b'0'..=b'9', b' ', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => Reply::Move(digit(pile), 10 * digit(tens) + digit(ones)),
+        _ => parse_words(line),
+    }
+}
+
+fn parse_words(line: &[u8]) -> Reply {
     let (word, rest) = split_word(line);
     let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
     let reply = match number(word) {

@@ -131,12 +131,27 @@ fn no_state_passes_from_one_game_to_the_next() {
         "bots/alias.py",
         python("import math\nstore = math\nstore.last = 99", &check("store.last")),
     );
+    desk.write("bots/default.py", python("def memo(held=[99]): return held", &check("memo()[0]")));
+    desk.write(
+        "bots/function.py",
+        python(
+            "def memo(): pass",
+            "assert hasattr(self, 'seen') == hasattr(memo, 'seen'); memo.seen = self.seen = 1",
+        ),
+    );
+    desk.write(
+        "bots/typed.py",
+        python(
+            "",
+            "assert hasattr(self, 'own') == hasattr(self, 'seen'); self.own = type(self).seen = 1",
+        ),
+    );
     desk.write("bots/helped/main.py", python("import memo", &check("memo.last")));
     desk.write("bots/helped/memo.py", "last = 99");
     let top = "static LAST: std::sync::Mutex<Vec<u64>> = std::sync::Mutex::new(Vec::new());";
     let extra = "let mut last = LAST.lock().unwrap(); assert!(last.iter().all(|&left| left > position.stones_left())); last.push(position.stones_left());";
     desk.write("bots/mutex.rs", rust(top, extra));
-    desk.assert_perfect(13);
+    desk.assert_perfect(16);
 }
 
 #[test]

@@ -4,10 +4,11 @@ Usage: host.py FILE MEMORY_MIB SLEEP_MICROSECONDS
 
 A worker for one game begins from the module as start-up left it. A shared worker runs the module
 again for each game, which gives the same fresh state if `sharing` finds nowhere else to keep any.
+A module that nothing can change is not even run again.
 """
 
 import gc
-import operator
+import json
 import os
 import re
 import site
@@ -23,7 +24,7 @@ import chance
 import sharing
 
 SOCKET = 63
-SHARED_GAMES = 512
+SHARED_GAMES = 256
 # Running the module again for each game must be cheaper than forking.
 SLOWEST_SHARED_START_UP = 0.001
 FOLDER = os.getcwd() + "/"
@@ -43,6 +44,7 @@ class Submission:
         stem = os.path.splitext(os.path.basename(path))[0]
         self.name = "submission" if stem in sys.modules or stem.startswith("__") else stem
         self.module: ModuleType | None = None
+        self.has_state = sharing.may_change(self.source)
 
     def run(self) -> ModuleType:
         module = sys.modules[self.name] = ModuleType(self.name)
@@ -110,7 +112,7 @@ def describe(error: BaseException) -> bytes:
 def format_move(move: Any) -> bytes:  # noqa: ANN401
     try:
         pile, take = move
-        pile, take = operator.index(pile), operator.index(take)
+        # Only whole numbers have `|`, and the arena reads none longer than these.
         if abs(pile) | abs(take) < 1 << 62:
             return b"%d %d" % (pile, take)
     except (TypeError, ValueError):
@@ -124,37 +126,41 @@ def say(*lines: bytes) -> None:
         unsent = unsent[os.write(SOCKET, unsent) :]
 
 
-def batches() -> Iterator[list[bytes]]:
-    """The lines that have arrived, as often as any do."""
+def batches() -> Iterator[bytes]:
+    """The whole lines that have arrived, as often as any do."""
     partial = b""
     while received := os.read(SOCKET, 1 << 16):
-        *lines, partial = (partial + received).split(b"\n")
+        lines, _, partial = (partial + received).rpartition(b"\n")
         yield lines
+
+
+def requests(lines: bytes) -> list[list[int]]:
+    """Each line's numbers, with -1 for `choose`. The JSON parser reads them fastest."""
+    for word, number in (b"move ", b""), (b"choose", b"-1"), (b"flush", b""), (b" ", b","):
+        lines = lines.replace(word, number)
+    numbers: list[list[int]] = json.loads(b"[[%b]]" % lines.replace(b"\n", b"],["))
+    return numbers
 
 
 def work(submission: Submission, is_shared: bool) -> NoReturn:
     say(b"worker %d" % real_process_id())
-    games: dict[bytes, tuple[Any, chance.Game]] = {}
+    if is_shared:
+        # What a game allocates lives until its batch ends, so early collections find nothing.
+        gc.set_threshold(20_000)
+    reused = None if is_shared and submission.has_state else submission.module
+    games: dict[int, tuple[Any, chance.Game]] = {}
     for lines in batches():
         replies = []
-        for line in lines:
-            words = line.split()
+        for numbers in filter(None, requests(lines)):
             try:
-                if line.startswith(b"move"):
-                    player, chance.game = games[words[1]]
-                    replies.append(format_move(player.action([*map(int, words[2:])])))
-                elif line.startswith(b"choose"):
-                    chance.begin(int(words[2]))
-                    module = (
-                        submission.run()
-                        if is_shared or not submission.module
-                        else submission.module
-                    )
-                    player = module.myAI()
-                    games[words[1]] = player, chance.game
-                    replies.append(
-                        b"first" if player.chose_act_first([*map(int, words[3:])]) else b"second"
-                    )
+                if (game := numbers.pop(0)) >= 0:
+                    player, chance.game = games[game]
+                    replies.append(format_move(player.action(numbers)))
+                else:
+                    chance.begin(numbers[1])
+                    player = (reused or submission.run()).myAI()
+                    games[numbers[0]] = player, chance.game
+                    replies.append(b"first" if player.chose_act_first(numbers[2:]) else b"second")
             except BaseException as error:
                 replies.append(describe(error))
         if replies:
@@ -164,7 +170,9 @@ def work(submission: Submission, is_shared: bool) -> NoReturn:
 
 def serve_forks(submission: Submission) -> None:
     worker = 0
-    for request in (line for lines in batches() for line in lines if line.startswith(b"fork")):
+    for request in (
+        line for lines in batches() for line in lines.split(b"\n") if line.startswith(b"fork")
+    ):
         if worker:
             os.waitpid(worker, 0)
         try:
@@ -199,7 +207,7 @@ def main() -> None:
     sys.stdin = open(0, encoding="utf-8")  # noqa: SIM115
     sys.stdout = open(1, "w", buffering=1 if PRINTS_ARE_READ else -1, errors="replace")  # noqa: SIM115
     site.setquit()
-    publish_rules(next(line for lines in batches() for line in lines))
+    publish_rules(next(filter(None, batches())))
     chance.install(int(sys.argv[3]) / 1e6)
     # The submission's files take the place of the host's, under any name.
     sys.path[0] = os.path.dirname(FOLDER + sys.argv[1])

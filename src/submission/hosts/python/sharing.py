@@ -1,4 +1,4 @@
-"""Tells whether a module can keep state anywhere but in its own globals."""
+"""Tells where a module can keep state from one game to the next."""
 
 import ast
 import os
@@ -28,6 +28,7 @@ HARMLESS_SPECIAL = {"__init__", "__name__", "__class__"}
 
 
 def is_safe(source: str) -> bool:
+    """Whether all its state is in its own globals."""
     nodes = list(ast.walk(ast.parse(source)))
     imported: dict[str, str] = {}
     modules: set[str] = set()
@@ -73,6 +74,40 @@ def is_safe(source: str) -> bool:
             ):
                 return False
     return True
+
+
+def may_change(source: str) -> bool:
+    """False if a safe module is only constants, functions and classes, which it only calls."""
+    tree = ast.parse(source)
+    nodes = list(ast.walk(tree))
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+    return not all(map(is_fixed, tree.body)) or any(
+        isinstance(node, ast.Global)
+        or (isinstance(node, ast.Name) and node.id == "type")
+        or (isinstance(node, ast.Name) and node.id in defined and id(node) not in called)
+        or (isinstance(node, ast.Attribute) and node.attr in {"__class__", "mro"})
+        for node in nodes
+    )
+
+
+def is_fixed(node: ast.AST | None) -> bool:
+    """Whether running this at the top of a module or a class leaves nothing that can be changed."""
+    match node:
+        case None | ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Constant():
+            return True
+        case ast.FunctionDef(decorator_list=[], args=arguments):
+            return all(map(is_fixed, [*arguments.defaults, *arguments.kw_defaults]))
+        case (
+            ast.ClassDef(decorator_list=[], bases=[], keywords=[], body=parts)
+            | ast.Tuple(elts=parts)
+        ):
+            return all(map(is_fixed, parts))
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.Expr(value=value):
+            return is_fixed(value)
+        case ast.If(test=test, orelse=[]):
+            return ast.unparse(test) == "__name__ == '__main__'"
+    return False
 
 
 def root_name(node: ast.expr) -> str:
