@@ -20,6 +20,7 @@ const PRELUDE: [(&str, &str); 6] = [
     ("strategy/rng.rs", include_str!("../../strategy/rng.rs")),
 ];
 const GLUE: &str = include_str!("../hosts/glue.rs");
+const LINKER_SCRIPT: &str = include_str!("../hosts/rust.ld");
 const FLAGS: [&str; 4] = ["-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols", "--cap-lints=allow"];
 
 pub(super) struct Rust {
@@ -34,7 +35,7 @@ impl Rust {
         let mut compiler = Tool::find("rustc", "Rust submissions need Rust 1.91 or later, from https://rustup.rs")?;
         compiler.relocate(PathBuf::from(compiler.ask(&["--print", "sysroot"])?).join("bin/rustc"));
         let version = compiler.ask(&["--version"])?;
-        let identity = sha256_of_parts([&[&version, GLUE][..], &FLAGS, &PRELUDE.map(|(_, text)| text)].concat());
+        let identity = sha256_of_parts([&[&version, GLUE, LINKER_SCRIPT][..], &FLAGS, &PRELUDE.map(|(_, text)| text)].concat());
         let folder = site.workspace.folder()?;
         let ((), prelude) = site.cache.get_or_make(&Key::of(&[&identity]), || {
             for (path, text) in PRELUDE {
@@ -64,9 +65,10 @@ impl Rust {
     fn compile_as(&self, site: &Site, solution: &Solution, edition: &str) -> io::Result<Compiled> {
         let (folder, entry) = (site.lay_out(solution, str::to_owned)?, solution.entry());
         workspace::write(&folder, &entry.path, format!("{}\n{GLUE}", entry.text()))?;
+        workspace::write(&folder, "nim_arena.ld", LINKER_SCRIPT)?;
         let flags = [&FLAGS[..], &[edition]].concat();
         let prelude = format!("--extern=nim_arena={}", self.prelude.display());
-        let args = ["--crate-name=submission", "--crate-type=cdylib", &prelude, "-o", LIBRARY, "--", &entry.path];
+        let args = ["--crate-name=submission", "--crate-type=cdylib", "-Clink-arg=-Wl,-T,nim_arena.ld", &prelude, "-o", LIBRARY, "--", &entry.path];
         let said = self.compiler.run(site, &folder, &[&self.prelude], &[&flags[..], &args].concat())?;
         let library = if said.succeeded { fs::read(folder.join(LIBRARY))? } else { Vec::new() };
         fs::remove_dir_all(folder)?;

@@ -3,6 +3,15 @@
 mod nim_arena_glue {
     type Seat = ::nim_arena::bridge::Seat<super::MyAi>;
 
+    unsafe extern "C" {
+        safe static nim_arena_after_unused: [u8; 0];
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn nim_arena_state_begins() -> usize {
+        (&raw const nim_arena_after_unused).addr()
+    }
+
     #[unsafe(no_mangle)]
     extern "C" fn nim_arena_size() -> usize {
         size_of::<Seat>()

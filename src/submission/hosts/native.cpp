@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <exception>
 #include <typeinfo>
 
@@ -35,6 +36,7 @@ using Initialiser = void (*)();
 // What glue.cpp and glue.rs export.
 struct {
     size_t (*size)();
+    size_t (*state_begins)();
     void* (*create)(uint64_t key);
     int (*choose)(void* player, int* piles);
     void (*act)(void* player, int* piles, int64_t* pile, int64_t* take);
@@ -64,11 +66,11 @@ size_t region_count;
 int add_library_regions(dl_phdr_info* info, size_t, void* base) {
     if (info->dlpi_addr != *static_cast<ElfW(Addr)*>(base)) return 0;
     const ElfW(Phdr)*headers = info->dlpi_phdr, *end = headers + info->dlpi_phnum;
-    ElfW(Addr) read_only_until = 0;
+    ElfW(Addr) state_begins = library.state_begins ? library.state_begins() - info->dlpi_addr : 0;
     for (auto* header = headers; header < end; header++)
-        if (header->p_type == PT_GNU_RELRO) read_only_until = header->p_vaddr + header->p_memsz;
+        if (header->p_type == PT_GNU_RELRO) state_begins = std::max(state_begins, header->p_vaddr + header->p_memsz);
     for (auto* header = headers; header < end && region_count < 16; header++) {
-        const ElfW(Addr) from = header->p_vaddr > read_only_until ? header->p_vaddr : read_only_until;
+        const ElfW(Addr) from = std::max(header->p_vaddr, state_begins);
         const ElfW(Addr) to = header->p_vaddr + header->p_memsz;
         size_t thread_locals[] = {info->dlpi_tls_modid, 0};
         if (header->p_type == PT_LOAD && header->p_flags & PF_W && from < to)
@@ -90,7 +92,7 @@ namespace shelf {
 
 constexpr size_t SPACE = 12 << 20;
 // Enough games to hide a round trip, and if possible few enough to stay in the processor's cache.
-constexpr size_t FEWEST_GAMES = 64, MOST_GAMES = 512, CACHE = 384 << 10;
+constexpr size_t FEWEST_GAMES = 64, MOST_GAMES = 1024, CACHE = 640 << 10;
 // Above the first, copying on every move costs more than it saves. Above the second, so does
 // copying once a game.
 constexpr size_t LARGEST_INTERLEAVED = 32 << 10, LARGEST_COPIED = 4 << 20;
@@ -138,8 +140,7 @@ size_t capacity() {
     const size_t size = state_size() + library.size();
     if (heap::has_mapped || size > LARGEST_COPIED) return 0;
     if (size > LARGEST_INTERLEAVED) return 1;
-    const size_t fitting = CACHE / (size + 256);
-    return fitting < FEWEST_GAMES ? FEWEST_GAMES : fitting < MOST_GAMES ? fitting : MOST_GAMES;
+    return std::clamp(CACHE / (size + 256), FEWEST_GAMES, MOST_GAMES);
 }
 
 }  // namespace shelf
@@ -165,7 +166,8 @@ void start_up() {
     for (Initialiser* next = library.first_initialiser; next < library.last_initialiser; next++) (*next)();
 }
 
-void answer(const char* numbers, bool is_choice) {
+// Without the hint, GCC takes all that is called from a function that never returns to be cold.
+__attribute__((hot, noinline)) void answer(const char* numbers, bool is_choice) {
     const long game = wire::number(numbers) % shelf::MOST_GAMES;
     const uint64_t key = is_choice ? wire::number(numbers) : 0;
     int given[16] = {}, piles[16];
@@ -234,6 +236,7 @@ void load(const char* path) {
         wire::die("exception", why);
     }
     const auto find = [&](auto& entry, const char* name) { *reinterpret_cast<void**>(&entry) = dlsym(handle, name); };
+    find(library.state_begins, "nim_arena_state_begins");
     find(library.size, "nim_arena_size");
     find(library.create, "nim_arena_create");
     find(library.choose, "nim_arena_choose");

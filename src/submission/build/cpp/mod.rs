@@ -26,7 +26,7 @@ const SUPPORT: [(&str, &str); 7] = [
     ("stdafx.h", ""),
     ("pch.h", ""),
     ("nim_arena_glue.cpp", include_str!("../../hosts/glue.cpp")),
-    ("submission.ld", include_str!("../../hosts/submission.ld")),
+    ("cpp.ld", include_str!("../../hosts/cpp.ld")),
 ];
 
 /// A change to the repairs must not meet builds made by the old ones.
@@ -145,7 +145,7 @@ impl Job<'_> {
     }
 
     fn link(&self, archives: &[&str]) -> io::Result<Said> {
-        let script = format!("-Wl,-T,{}/submission.ld", self.cpp.support.display());
+        let script = format!("-Wl,-T,{}/cpp.ld", self.cpp.support.display());
         let flags = ["-shared", "-Wl,--gc-sections,-z,defs,-z,now,-z,relro", &script, "-o", LIBRARY, "nim_arena_root.o"];
         self.run(&[&flags[..], archives].concat())
     }
