@@ -36,6 +36,11 @@ impl<W> Hashed<W> {
         Self { inner, hasher: Sha256::new() }
     }
 
+    /// Goes on with the same hash, into another writer.
+    pub fn continue_into<V>(self, inner: V) -> Hashed<V> {
+        Hashed { inner, hasher: self.hasher }
+    }
+
     pub fn finish(self) -> (W, String) {
         (self.inner, hex::encode(self.hasher.finalize()))
     }

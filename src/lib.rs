@@ -4,9 +4,12 @@
 extern crate self as nim_arena;
 
 pub mod builtin;
+pub mod compare;
 mod digest;
 mod digits;
 pub mod game;
+pub mod grade;
+mod pace;
 mod pipeline;
 pub mod referee;
 pub mod report;

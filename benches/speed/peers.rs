@@ -4,13 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy)]
-pub enum Peer {
-    Loop,
-    OpenSpielNative,
-    OpenSpielPython,
-}
-
 static LOOP: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = scratch("loop");
     output(Command::new("g++").arg("-O2").arg(baseline("loop.cpp")).arg("-o").arg(&program));
@@ -25,31 +18,23 @@ static OPEN_SPIEL_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     python
 });
 
-impl Peer {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Loop => "loop.cpp",
-            Self::OpenSpielNative => "OpenSpiel, C++ bots",
-            Self::OpenSpielPython => "OpenSpiel, Python bots",
-        }
-    }
+/// Games a second.
+pub fn plain_loop() -> f64 {
+    last_figure(Command::new(&*LOOP).arg("500000"))
+}
 
-    /// Each peer times itself, without its start-up, and prints the figure last.
-    pub fn games_per_second(self) -> f64 {
-        let open_spiel = |bots| {
-            output(Command::new(&*OPEN_SPIEL_PYTHON).arg(baseline("openspiel_nim.py")).arg(bots))
-        };
-        let printed = match self {
-            Self::Loop => output(Command::new(&*LOOP).arg("300000")),
-            Self::OpenSpielNative => open_spiel("native"),
-            Self::OpenSpielPython => open_spiel("python"),
-        };
-        printed
-            .lines()
-            .last()
-            .and_then(|line| line.parse().ok())
-            .expect("a figure on the last line")
-    }
+/// Games a second, given a script in `baseline/` and its arguments.
+pub fn open_spiel(words: &[&str]) -> f64 {
+    last_figure(Command::new(&*OPEN_SPIEL_PYTHON).arg(baseline(words[0])).args(&words[1..]))
+}
+
+/// Each peer times itself, without its start-up, and prints the figure last.
+fn last_figure(command: &mut Command) -> f64 {
+    output(command)
+        .lines()
+        .last()
+        .and_then(|line| line.parse().ok())
+        .expect("a figure on the last line")
 }
 
 fn baseline(file: &str) -> PathBuf {

@@ -1,12 +1,17 @@
 //! The command line: one file for each command.
 
+mod compare;
 mod console;
 mod failure;
+mod grade;
+mod jobs;
+mod merge;
 mod new;
 mod options;
 mod players;
 mod progress;
 mod replay;
+mod reproduce;
 mod roster;
 mod solve;
 mod tournament;
@@ -14,7 +19,8 @@ mod try_position;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// Seeded tournaments for Nim, Bash and Wythoff, with every move judged against the exact solution.
 ///
@@ -28,6 +34,8 @@ Examples:
   nim-arena
   nim-arena tournament noisy:0.1 mcts:50 greedy --stones 1..20
   nim-arena tournament myAI.h class.zip optimal
+  nim-arena grade submissions.zip
+  nim-arena compare staller optimal --against random
   nim-arena solve --game wythoff 5 8
   nim-arena help tournament"
 )]
@@ -39,12 +47,20 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Tournament(tournament::Args),
+    Grade(grade::Args),
+    Compare(compare::Args),
     New(new::Args),
     Try(try_position::Args),
+    Reproduce(reproduce::Args),
+    Merge(merge::Args),
     Replay(replay::Args),
     Solve(solve::Args),
     /// List the built-in players
     Players,
+    /// Print a script that completes commands and options in your shell
+    Completions {
+        shell: Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -55,6 +71,17 @@ pub fn main() -> ExitCode {
         Command::Try(args) => try_position::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Grade(args) => grade::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Reproduce(args) => reproduce::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Completions { shell } => completions(shell),
         Command::Players => players::run(),
     })
+}
+
+fn completions(shell: Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "nim-arena", &mut script);
+    console::say(String::from_utf8(script)?.trim_end())
 }

@@ -1,14 +1,17 @@
 //! Options that several commands share.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nim_arena::game::RulesError;
 use nim_arena::referee::Tuning;
+use nim_arena::store::Settings;
 use nim_arena::submission::{Limits, Options};
 use nim_arena::{Game, Position, Rules, Setup, Starts};
 
 use super::failure::wrong_call;
+use super::jobs::Means;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -56,7 +59,7 @@ pub struct SetupOptions {
     #[command(flatten)]
     rules: RuleOptions,
 
-    /// The range that each pile is drawn from, both ends included [default: 1..10, Bash and Wythoff 1..100]
+    /// The range that each pile is drawn from, both ends included, within 1..1000000 [default: 1..10, Bash and Wythoff 1..100]
     #[arg(long, value_name = "LO..HI", value_parser = parse_range, help_heading = "Starts")]
     stones: Option<RangeInclusive<u32>>,
 
@@ -82,15 +85,19 @@ impl SetupOptions {
 }
 
 #[derive(clap::Args)]
-pub struct ThreadOptions {
-    /// The number of threads, which never changes a result [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+pub struct FolderOptions {
+    /// The folder for the results [default: one under results/, named after the settings]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Go ahead even if the folder is in use, replacing only files that nim-arena wrote
+    #[arg(long)]
+    pub force: bool,
 }
 
-impl ThreadOptions {
-    pub fn tuning(&self) -> Tuning {
-        Tuning { threads: self.threads.map_or(0, usize::from), ..Tuning::default() }
+impl FolderOptions {
+    pub fn path(&self, settings: &Settings) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Path::new("results").join(settings.folder_name()))
     }
 }
 
@@ -113,8 +120,12 @@ impl LimitOptions {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Submissions")]
-pub struct SandboxOptions {
+#[command(next_help_heading = "How the work is done")]
+pub struct MeansOptions {
+    /// The number of threads, which never changes a result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
     /// Run submissions and their compilers unconfined, able to do all that you can
     #[arg(long)]
     no_sandbox: bool,
@@ -124,14 +135,17 @@ pub struct SandboxOptions {
     fork_per_game: bool,
 }
 
-impl SandboxOptions {
-    pub fn options(&self, limits: Limits) -> Options {
-        Options {
+impl MeansOptions {
+    pub fn means(&self, limits: Limits) -> Means {
+        let (threads, fork_per_game) = (self.threads.map_or(0, usize::from), self.fork_per_game);
+        let options = Options {
             limits,
             confined: !self.no_sandbox,
-            fork_per_game: self.fork_per_game,
+            fork_per_game,
+            threads,
             ..Options::default()
-        }
+        };
+        Means { tuning: Tuning { threads, ..Tuning::default() }, options }
     }
 }
 

@@ -21,12 +21,18 @@ pub fn bar(total: u64, unit: &str) -> ProgressBar {
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// Follows a tournament with this many games in all, and starts in each match.
-pub fn follow(games: u64, starts: u64) -> impl FnMut(Progress) {
-    let bar = bar(games, "games");
+/// Follows a tournament with this many starts in each match.
+pub fn follow(starts: u64) -> impl FnMut(&Progress) {
+    let bar = bar(1, "games");
     let mut next_look = Some(Duration::from_secs(1));
     move |progress| {
+        bar.set_length(progress.total);
+        let is_first = bar.position() == 0;
         bar.set_position(progress.games);
+        if is_first {
+            // A resumed run's earlier games would inflate the rate.
+            bar.reset_eta();
+        }
         if next_look.is_none_or(|due| bar.elapsed() < due) {
             return;
         }

@@ -1,20 +1,17 @@
 //! `replay`
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
-use nim_arena::store::{Entry, Manifest, Settings};
-use nim_arena::submission::Rejection;
-use nim_arena::{builtin, report, tournament};
+use nim_arena::referee::FaultKind;
+use nim_arena::report::{self, ForfeitRow};
+use nim_arena::store::{Entry, Job, Manifest, Settings, open_within};
+use nim_arena::{builtin, tournament};
 
 use super::console::{say, tell};
 use super::failure::wrong_call;
-use super::options::SandboxOptions;
+use super::jobs::matches::FORFEITS;
+use super::options::MeansOptions;
 use super::roster::Roster;
-use super::tournament::FORFEITS;
-use nim_arena::referee::FaultKind;
-use nim_arena::report::ForfeitRow;
 
 /// Show both games of one start from a saved run, move by move, with each mistake marked
 #[derive(clap::Args)]
@@ -36,41 +33,41 @@ pub struct Args {
     start: u64,
 
     #[command(flatten)]
-    sandbox: SandboxOptions,
+    means: MeansOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let Manifest { settings, .. } = Manifest::load(&args.dir).map_err(wrong_call)?;
-    let setup = settings
-        .setup()
-        .with_context(|| format!("cannot use the run in {}", args.dir.display()))?;
-    if args.start >= settings.starts {
-        let last = settings.starts.saturating_sub(1);
+    let Job::Tournament(matches) = settings.job else {
+        return Err(wrong_call(format!(
+            "{} holds a grading: its feedback has the games",
+            args.dir.display()
+        )));
+    };
+    if args.start >= matches.starts {
+        let last = matches.starts.saturating_sub(1);
         return Err(wrong_call(format!("this run has starts 0 to {last}, not {}", args.start)));
     }
     let (a, b) = (find(&settings, &args.a)?, find(&settings, &args.b)?);
-    let on_one_side = settings.against.contains(a) == settings.against.contains(b);
-    if a == b || (on_one_side && !settings.against.is_empty()) {
+    if a == b || (a.opponent == b.opponent && settings.players.iter().any(|entry| entry.opponent)) {
         return Err(wrong_call(format!("{} and {} did not meet in this run", a.name, b.name)));
     }
-    let options = args.sandbox.options(settings.limits.unwrap_or_default());
-    let prepared = Roster::saved(&args.dir, &[a, b])?.prepare(options, setup.rules())?;
-    let player = |side: usize| {
-        let cannot_play =
-            |why: &Rejection| anyhow!("{} cannot play: {}", [a, b][side].name, why.message);
-        prepared[side].player.as_ref().map_err(cannot_play)
-    };
-    let games = tournament::replay(&setup, [player(0)?, player(1)?], args.start)?;
+    let (setup, means) = (settings.setup()?, args.means.means(settings.limits.unwrap_or_default()));
+    let players = Roster::saved(&args.dir, [a, b])?.players(&means.options, setup.rules())?;
+    let games = tournament::replay(&setup, [&players[0], &players[1]], args.start)?;
     say(format_args!("{}, seed {}, start {}", setup.rules(), setup.seed(), args.start))?;
-    for ((game, names), number) in games.iter().zip([[a, b], [b, a]]).zip(1..) {
-        let transcript = report::transcript(game, names.map(|entry| entry.name.as_str()));
+    for ((game, entries), number) in games.iter().zip([[a, b], [b, a]]).zip(1..) {
+        let transcript =
+            report::transcript(game, entries.map(|entry| entry.name.as_str()), usize::MAX);
         say(format_args!("\nGame {number}: {transcript}"))?;
     }
-    let forfeits: Vec<ForfeitRow> = File::open(args.dir.join(FORFEITS))
-        .ok()
-        .and_then(|file| report::read_csv(file).ok())
-        .unwrap_or_default();
-    for row in forfeits.iter().filter(|row| row.reason.as_str() == FaultKind::Disqualified.name()) {
+    let forfeits: Option<Vec<ForfeitRow>> =
+        open_within(&args.dir, FORFEITS).ok().and_then(|file| report::read_csv(file).ok());
+    for row in forfeits
+        .iter()
+        .flatten()
+        .filter(|row| row.reason.as_str() == FaultKind::Disqualified.name())
+    {
         if [a, b].iter().any(|entry| entry.name == row.player.as_str()) {
             tell(format_args!(
                 "note: {} was disqualified, so the run counted these games as forfeits",
@@ -83,16 +80,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 /// Finds a player by its name in the results, or by any spelling of a built-in's.
 fn find<'a>(settings: &'a Settings, name: &str) -> anyhow::Result<&'a Entry> {
-    let entries = || {
-        settings
-            .players
-            .iter()
-            .chain(&settings.against)
-            .filter(|entry| entry.builtin.is_some() || entry.source.is_some())
-    };
-    let named = |name: &str| entries().find(|entry| entry.name == name);
+    let named = |name: &str| settings.players.iter().find(|entry| entry.name == name);
     named(name).or_else(|| named(builtin::player(name).ok()?.name())).ok_or_else(|| {
-        let names: Vec<_> = entries().map(|entry| entry.name.as_str()).collect();
+        let names: Vec<_> = settings.players.iter().map(|entry| entry.name.as_str()).collect();
         wrong_call(format!("'{name}' did not play in this run: choose from {}", names.join(", ")))
     })
 }

@@ -6,7 +6,7 @@ use nim_arena::{Setup, Starts};
 
 use super::console::say;
 use super::failure::wrong_call;
-use super::options::{LimitOptions, RuleOptions, SandboxOptions, read_piles};
+use super::options::{LimitOptions, MeansOptions, RuleOptions, read_piles};
 use super::roster::Roster;
 
 /// Put one position to a player, and show its prints, its choice, its move and the verdict
@@ -34,7 +34,7 @@ pub struct Args {
     limits: LimitOptions,
 
     #[command(flatten)]
-    sandbox: SandboxOptions,
+    means: MeansOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -43,21 +43,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let position = args.rules.position(&piles).map_err(wrong_call)?;
     Setup::new(position.rules(), Starts::Fixed(vec![piles.clone()]), args.seed)
         .map_err(wrong_call)?;
-    let roster = Roster::of(std::slice::from_ref(&args.player))?;
-    if roster.entrants.len() > 1 {
-        return Err(wrong_call(format!(
-            "{} holds {} submissions: name one of them",
-            args.player,
-            roster.entrants.len()
-        )));
-    }
+    let roster = Roster::in_order(std::slice::from_ref(&args.player), &[])?;
     let prints = Prints::default();
     let options = Options {
         prints: Some(prints.clone()),
         fork_per_game: true,
-        ..args.sandbox.options(args.limits.limits())
+        ..args.means.means(args.limits.limits()).options
     };
-    let Prepared { notes, player } = roster.prepare(options, position.rules())?.remove(0);
+    let Prepared { notes, player } = roster.prepare(&options, position.rules())?.remove(0);
     let verdict = match player {
         Ok(player) => report::verdict(&position, &player.examine(&position, args.seed)?),
         Err(rejection) => format!("It cannot play:\n{}", text::indented(&rejection.message)),

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::judge::{JudgeChoices, JudgeMoves};
 use super::seat::{Answers, Ask, Interrupt, Seat};
 use super::table::{Column, Table, find_lanes};
-use super::{Fault, Forfeits, GameRecord, Role, SideTally};
+use super::{Fault, Forfeits, GameRecord, Role, SideTally, StonesLeft};
+use crate::game::{Move, Position, solution};
 
 /// Working space, kept from batch to batch.
 pub(super) struct Scratch {
@@ -30,6 +31,8 @@ pub(super) struct Batch<'a> {
     pub seats: [&'a mut dyn Seat; 2],
     /// The number of the first game's start.
     pub first_start: u64,
+    /// How many of the first games are sampled for mistakes by stones left.
+    pub sampled: usize,
     pub chooser_won: &'a mut [bool],
     /// Empty unless the games are written down.
     pub records: &'a mut [GameRecord],
@@ -67,7 +70,7 @@ impl Batch<'_> {
         let Scratch { table, answers: [chooser, other], .. } = self.scratch;
         for &(lane, _) in &chooser.faults {
             // No answer is a wrong answer.
-            chooser.first[lane] = !crate::solution::is_won(&table.position(lane).position());
+            chooser.first[lane] = !solution::is_won(&table.position(lane).position());
         }
         let right = table.cpu.run(table.rules, JudgeChoices { table, first: &chooser.first });
         let tally = &mut self.tallies[Role::Chooser as usize];
@@ -118,6 +121,13 @@ impl Batch<'_> {
         let Scratch { table, answers, flags, lanes: [ended, _], .. } = self.scratch;
         let answers = &mut answers[mover as usize];
         self.seats[mover as usize].act(Ask { table, lanes, role: mover, turn }, answers)?;
+        // Long games are thinned out.
+        if self.sampled > 0 && (turn < 256 || turn.is_multiple_of(64)) {
+            let counts = &mut self.tallies[mover as usize].by_stones_left;
+            for lane in (0..lanes).filter(|&lane| table.game(lane) < self.sampled) {
+                sample(counts, &table.position(lane).position(), answers.action(lane));
+            }
+        }
         let verdicts =
             table.cpu.run(table.rules, JudgeMoves { table, answers, lanes, flags, ended });
 
@@ -165,7 +175,7 @@ impl Batch<'_> {
         let game = table.game(lane);
         self.chooser_won[game] = loser == Role::Other;
         let start = self.first_start + game as u64;
-        let forfeit = Forfeits { games: 1, start, position: table.position(lane), fault };
+        let forfeit = Forfeits { games: 1, start, piles: table.piles(lane).collect(), fault };
         self.tallies[loser as usize].add_forfeits(&forfeit);
         if let Some(record) = self.records.get_mut(game) {
             record.forfeit = Some(forfeit.fault);
@@ -182,5 +192,13 @@ impl Batch<'_> {
         let now = Instant::now();
         self.spent[role as usize] += now - self.clock;
         self.clock = now;
+    }
+}
+
+fn sample(counts: &mut StonesLeft, position: &Position, action: Move) {
+    if solution::is_won(position) {
+        let keeps_the_win =
+            position.play(action).is_ok_and(|left| !solution::is_won(&left.position()));
+        counts.add(StonesLeft::band_of(position.stones_left()), 1, (!keeps_the_win).into());
     }
 }

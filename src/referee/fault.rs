@@ -2,10 +2,16 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::{IllegalMove, Move, Position};
 
+/// A player that runs out of time more often than this in a tournament is disqualified.
+pub const TIMEOUTS_ALLOWED: u64 = 5;
+
 /// Every way to forfeit a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
     /// The move breaks the rules.
@@ -49,12 +55,15 @@ impl FaultKind {
 }
 
 /// Why a player forfeited a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Fault {
     /// The kind, for counting.
     pub kind: FaultKind,
     /// One line that the player's author can act on.
     pub detail: String,
+    /// The pile and the take of an illegal move.
+    pub attempt: Option<[i64; 2]>,
 }
 
 impl Fault {
@@ -62,7 +71,11 @@ impl Fault {
     const LONGEST_DETAIL: usize = 300;
 
     pub(crate) fn new(kind: FaultKind, detail: impl AsRef<str>) -> Self {
-        Self { kind, detail: detail.as_ref().chars().take(Self::LONGEST_DETAIL).collect() }
+        Self {
+            kind,
+            detail: detail.as_ref().chars().take(Self::LONGEST_DETAIL).collect(),
+            attempt: None,
+        }
     }
 
     /// A move as a player gave it, which in some languages can be negative or huge.
@@ -72,10 +85,11 @@ impl Fault {
             take: u32::try_from(take.max(0)).unwrap_or(u32::MAX),
         };
         let describe = |why: IllegalMove| format!("took {take} from pile {pile}, but {why}");
-        position
-            .check(action)
-            .map(|()| action)
-            .map_err(|why| Self { kind: FaultKind::IllegalMove, detail: describe(why) })
+        position.check(action).map(|()| action).map_err(|why| Self {
+            kind: FaultKind::IllegalMove,
+            detail: describe(why),
+            attempt: Some([pile, take]),
+        })
     }
 }
 

@@ -4,6 +4,8 @@ use std::mem;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
 use super::batch::{Batch, Scratch};
 use super::seat::{Interrupt, Seat};
 use super::table::{LANES, Table};
@@ -21,6 +23,12 @@ pub struct Tuning {
     pub cpu: Cpu,
 }
 
+impl Tuning {
+    pub(crate) fn pool(self) -> Result<ThreadPool, ThreadPoolBuildError> {
+        ThreadPoolBuilder::new().num_threads(self.threads).build()
+    }
+}
+
 impl Default for Tuning {
     fn default() -> Self {
         Self { threads: 0, batch: LANES, cpu: Cpu::default() }
@@ -31,6 +39,8 @@ impl Default for Tuning {
 pub(crate) struct Referee {
     pub(super) scratch: Scratch,
     pub(super) batch: usize,
+    /// Starts below this number are sampled for mistakes by stones left.
+    pub sampled_starts: u64,
     /// For each side as the chooser, whether it won each start of the last deal.
     chooser_won: [Vec<bool>; 2],
     /// For each side as the chooser, the games of the last deal, if they were written down.
@@ -43,7 +53,14 @@ impl Referee {
     pub fn new(rules: Rules, tuning: Tuning) -> Self {
         let (chooser_won, records, spent) = Default::default();
         let scratch = Scratch::new(Table::new(rules, tuning.cpu));
-        Self { scratch, batch: tuning.batch.clamp(1, LANES), chooser_won, records, spent }
+        Self {
+            scratch,
+            batch: tuning.batch.clamp(1, LANES),
+            sampled_starts: 0,
+            chooser_won,
+            records,
+            spent,
+        }
     }
 
     /// Plays each start twice, with each side once as the chooser.
@@ -86,6 +103,31 @@ impl Referee {
         Ok(wanted.then_some(tally))
     }
 
+    /// Plays the first start of a deal, and as many more as fit in one batch, with the first seat as
+    /// the chooser.
+    pub fn play_as_chooser(
+        &mut self,
+        seats: [&mut dyn Seat; 2],
+        deal: &Deal,
+    ) -> Result<&[GameRecord], SeatError> {
+        let [a, b] = seats;
+        self.chooser_won[0].resize(deal.len(), false);
+        loop {
+            let size = self.batch.min(a.capacity()?).min(b.capacity()?).min(deal.len());
+            match self.play_batch([a, b], 0, deal, 0..size, true) {
+                Ok(_) => return Ok(&self.records[0][..size]),
+                Err(Interrupt::Replay) => {}
+                Err(Interrupt::Error(error)) => return Err(error),
+            }
+        }
+    }
+
+    /// How many games of each start of the last deal the first side won.
+    pub fn wins_by_start(&self) -> impl Iterator<Item = u8> {
+        let [as_chooser, against_chooser] = &self.chooser_won;
+        as_chooser.iter().zip(against_chooser).map(|(&won, &lost)| u8::from(won) + u8::from(!lost))
+    }
+
     /// Makes blank records for these starts of a deal, reusing the space of earlier ones.
     fn blank_records(&mut self, chooser: usize, deal: &Deal, starts: Range<usize>) {
         let (rules, records) = (self.scratch.table.rules, &mut self.records[chooser]);
@@ -115,10 +157,12 @@ impl Referee {
         self.blank_records(chooser, deal, recorded.clone());
         self.scratch.table.lay_out(deal, starts.clone());
         let [choosing, other] = seats;
+        let first_start = deal.first + starts.start as u64;
         let mut batch = Batch {
             scratch: &mut self.scratch,
             seats: [choosing, other],
-            first_start: deal.first + starts.start as u64,
+            first_start,
+            sampled: self.sampled_starts.saturating_sub(first_start) as usize,
             chooser_won: &mut self.chooser_won[chooser][starts],
             records: &mut self.records[chooser][recorded],
             tallies: Default::default(),

@@ -1,6 +1,7 @@
 //! What the referee needs from one side of a match, wherever its code runs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::table::{Column, Table};
 use super::{Fault, Role, SeatError};
@@ -22,6 +23,11 @@ pub(crate) trait Seat {
 
     /// Follows the table as it swap-removes these lanes, in this order.
     fn remove(&mut self, lanes: &[usize]);
+
+    /// The CPU time that its processes have used. Linked strategies have no limits, and report none.
+    fn cpu_time(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 /// Opens seats for one player: each thread has its own.

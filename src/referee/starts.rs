@@ -9,6 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::table::LANES;
 use crate::game::{MAX_PILES, Position, PositionBuf, Rules, RulesError};
 use crate::strategy::GameRng;
 
@@ -131,6 +132,8 @@ pub(crate) enum Purpose {
     Starts,
     /// The keys of players that are given a single position.
     Examining,
+    /// The positions of a grading, and their order.
+    Grading,
 }
 
 impl Purpose {
@@ -162,6 +165,12 @@ pub(crate) struct Deal {
 
 impl Deal {
     pub const KEY_COLUMNS: usize = 4;
+
+    /// Cuts a range of starts into deals that fill a batch and still fit the processor's cache.
+    pub fn portions(starts: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+        let end = starts.end;
+        starts.step_by(LANES).map(move |first| first..end.min(first + LANES as u64))
+    }
 
     /// These positions, each with keys that follow from the seed and its piles.
     pub fn of_positions(positions: &[PositionBuf], seed: u64) -> Self {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Fault, FaultKind};
-use crate::game::PositionBuf;
 
 /// The counts of a match, or of some of its starts.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchTally {
     /// The starts played, each twice.
     pub starts: u64,
@@ -23,7 +24,7 @@ impl MatchTally {
 }
 
 /// One player's counts in a match.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SideTally {
     /// Games won.
@@ -44,6 +45,8 @@ pub struct SideTally {
     pub winning_moves: u64,
     /// Games forfeited, by kind of fault.
     pub forfeits: BTreeMap<FaultKind, Forfeits>,
+    /// A sample of its won positions, by the stones left in them.
+    pub by_stones_left: StonesLeft,
 }
 
 impl SideTally {
@@ -52,7 +55,15 @@ impl SideTally {
         self.forfeits.values().map(|forfeits| forfeits.games).sum()
     }
 
+    /// Games forfeited by running out of time.
+    pub fn timeouts(&self) -> u64 {
+        self.forfeits.get(&FaultKind::Time).map_or(0, |forfeits| forfeits.games)
+    }
+
     pub(crate) fn add(&mut self, other: &Self) {
+        for (band, &[positions, mistakes]) in other.by_stones_left.0.iter().enumerate() {
+            self.by_stones_left.add(band, positions, mistakes);
+        }
         self.wins += other.wins;
         self.wins_as_chooser += other.wins_as_chooser;
         self.sweeps += other.sweeps;
@@ -79,15 +90,36 @@ impl SideTally {
     }
 }
 
+/// For each band of stones left, the won positions met and the mistakes made in them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StonesLeft(pub Vec<[u64; 2]>);
+
+impl StonesLeft {
+    /// The fewest stones in a band: 1, 2, 3, 4, 6, 8, 12, 16 and so on.
+    pub fn band_start(band: usize) -> u64 {
+        ((3 - band as u64 % 2) << band.div_ceil(2)) / 2
+    }
+
+    pub(crate) fn band_of(stones: u64) -> usize {
+        (1..).take_while(|&band| Self::band_start(band) <= stones).count()
+    }
+
+    pub(crate) fn add(&mut self, band: usize, positions: u64, mistakes: u64) {
+        self.0.resize(self.0.len().max(band + 1), [0; 2]);
+        self.0[band][0] += positions;
+        self.0[band][1] += mistakes;
+    }
+}
+
 /// The games forfeited for one kind of fault, with the earliest as an example.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Forfeits {
     /// How many games.
     pub games: u64,
     /// The example's start.
     pub start: u64,
     /// The position that the player faced.
-    pub position: PositionBuf,
+    pub piles: Vec<u32>,
     /// What it did.
     pub fault: Fault,
 }
@@ -95,6 +127,6 @@ pub struct Forfeits {
 impl Forfeits {
     /// A total order, so that the example is the same whichever game was played first.
     pub(crate) fn order(&self) -> (u64, &[u32], &str) {
-        (self.start, self.position.piles(), &self.fault.detail)
+        (self.start, &self.piles, &self.fault.detail)
     }
 }

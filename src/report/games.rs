@@ -1,6 +1,6 @@
 //! `games.csv`: one row for each game.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use csv::ByteRecord;
 
@@ -12,11 +12,37 @@ use crate::tournament::GameLog;
 const HEADER: [&str; 9] =
     ["start", "chooser", "other", "piles", "first", "winner", "moves", "ending", "detail"];
 
-/// Writes the header, and returns the log to pass to
-/// [`Tournament::run_with`](crate::Tournament::run_with).
-pub fn game_log(sink: &mut dyn Write) -> io::Result<GameLog<'_>> {
-    writeln!(sink, "{}", HEADER.join(","))?;
-    Ok(GameLog { encode, sink })
+/// Begins a log with its header.
+pub fn begin_game_log(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{}", HEADER.join(","))
+}
+
+/// A log for a [`Run`](crate::tournament::Run), which appends rows to `sink`.
+pub fn game_log(sink: &mut dyn Write) -> GameLog<'_> {
+    GameLog { encode, sink }
+}
+
+/// Joins the logs of all shards, given in order with the starts that each has of a match.
+pub fn merge_game_logs(
+    shards: &mut [(impl BufRead, u64)],
+    matches: usize,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let mut row = Vec::new();
+    begin_game_log(out)?;
+    shards.iter_mut().try_for_each(|(log, _)| log.skip_until(b'\n').map(drop))?;
+    for _ in 0..matches {
+        for (log, starts) in &mut *shards {
+            for _ in 0..2 * *starts {
+                row.clear();
+                if log.read_until(b'\n', &mut row)? == 0 {
+                    return Err(io::Error::other("a shard's log of games is too short"));
+                }
+                out.write_all(&row)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Copies a log, turning every game of a disqualified player into a forfeit. A log is written

@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::text::one_line;
+use super::text::{one_line, spaced};
 use crate::referee::{FaultKind, Forfeits};
 use crate::tournament::Results;
 
@@ -29,12 +29,18 @@ pub fn read_csv<Row: DeserializeOwned>(input: impl Read) -> csv::Result<Vec<Row>
 }
 
 /// A fraction, written with six decimals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rate(pub f64);
 
 impl Serialize for Rate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&format_args!("{:.6}", self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Rate {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
     }
 }
 
@@ -46,6 +52,17 @@ impl Text {
     /// The text as it is shown.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Several texts with semicolons between them.
+    pub(super) fn list(parts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        parts
+            .into_iter()
+            .map(|part| part.as_ref().to_owned())
+            .collect::<Vec<_>>()
+            .join("; ")
+            .as_str()
+            .into()
     }
 
     pub(super) fn cell(&self) -> String {
@@ -182,7 +199,7 @@ impl ForfeitRow {
                 games,
                 opponent: is_one_game.then(|| opponent.into()),
                 start: is_one_game.then_some(example.start),
-                position: is_one_game.then(|| example.position.to_string().as_str().into()),
+                position: is_one_game.then(|| spaced(&example.piles).as_str().into()),
                 detail: example.fault.detail.as_str().into(),
             }
         });

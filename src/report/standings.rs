@@ -64,7 +64,7 @@ pub(super) fn percent(rate: Option<Rate>) -> String {
 }
 
 /// In percent, rounded outwards.
-fn interval(low: Rate, high: Rate) -> String {
+pub(super) fn interval(low: Rate, high: Rate) -> String {
     let (low, high) = ((low.0 * 1e6).round() / 100.0, (high.0 * 1e6).round() / 100.0);
     format!("{:.2} - {:.2}", low.floor() / 100.0, high.ceil() / 100.0)
 }

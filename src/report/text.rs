@@ -31,6 +31,11 @@ pub fn indented(text: &str) -> String {
     lines.join("\n")
 }
 
+/// Piles with spaces between them.
+pub fn spaced(piles: &[u32]) -> String {
+    piles.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+}
+
 /// A number with its digits in groups of three.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

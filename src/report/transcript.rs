@@ -16,8 +16,9 @@ pub fn describe_move(position: &Position, action: Move) -> String {
     }
 }
 
-/// The whole game, given the chooser's name and the other side's.
-pub fn transcript(game: &GameRecord, by_role: [&str; 2]) -> String {
+/// A game, given the chooser's name and the other side's. If it has more than
+/// `most_moves`, only the part around the first mistake and the end are shown.
+pub fn transcript(game: &GameRecord, by_role: [&str; 2], most_moves: usize) -> String {
     let name = |role: Role| one_line(by_role[role as usize]);
     let start = game.piles.position();
     let verdict = if solution::is_won(&start) { "won" } else { "lost" };
@@ -45,6 +46,7 @@ pub fn transcript(game: &GameRecord, by_role: [&str; 2]) -> String {
                 remark,
             ]
         });
+        let rows = shorten(rows.collect(), most_moves);
         let header = ["#", &picture.legend(), "Piles", "Player", "Move", ""];
         lines.push(table(header, rows, &[1, 2, 3, 4, 5]) + "\n");
     }
@@ -59,6 +61,22 @@ pub fn transcript(game: &GameRecord, by_role: [&str; 2]) -> String {
         None => format!("{} takes the last stone and wins.", name(winner)),
     }));
     lines.join("\n")
+}
+
+fn shorten(mut rows: Vec<[String; 6]>, most: usize) -> Vec<[String; 6]> {
+    if rows.len() > most {
+        let gap = || std::array::from_fn(|column| if column == 0 { "..." } else { "" }.to_owned());
+        let mistake = rows.iter().position(|row| row[5].starts_with("MISTAKE")).unwrap_or(0);
+        let (shown, ending) =
+            (mistake.saturating_sub(most / 4)..mistake + most / 2, rows.len() - most / 4);
+        if shown.end < ending {
+            rows.splice(shown.end..ending, [gap()]);
+        }
+        if shown.start > 0 {
+            rows.splice(..shown.start, [gap()]);
+        }
+    }
+    rows
 }
 
 fn remark(before: &Position, after: &Position) -> String {

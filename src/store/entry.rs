@@ -1,23 +1,76 @@
 //! A player as a run folder records it.
 
-use std::io;
-use std::path::{Component, Path};
+use std::io::{self, Read};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::submission::{BuildNotes, Language, Rejection, Solution, SourceFile};
+use super::manifest::{open_within, stays_inside};
+use crate::submission::{
+    BuildNotes, Language, Rejection, RejectionKind, Solution, SourceFile, Submission,
+};
+
+/// Far above the largest file that a submission can have.
+const LARGEST_FILE: u64 = 256 << 20;
 
 /// A player in a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Entry {
     /// Its name in the results.
     pub name: String,
+    /// Whether it is one of a gauntlet's opponents.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub opponent: bool,
     /// The built-in player that it is, if it is one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub builtin: Option<String>,
     /// Its files, if it is a submission with a strategy.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rejection: Option<Rejection>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student_id: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    late: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignored: Vec<String>,
+}
+
+impl Entry {
+    /// A built-in player under a name.
+    pub fn of_builtin(name: String, builtin: String) -> Self {
+        Self { name, builtin: Some(builtin), ..Self::default() }
+    }
+
+    /// A submission whose files are kept under `sources/`, in a folder of this name.
+    pub fn of_submission(submission: &Submission, folder: &str) -> Self {
+        let Submission { name, student_id, late, solution, ignored, .. } = submission.clone();
+        let source = solution.as_ref().ok().map(|solution| Source::new(solution, folder));
+        Self {
+            name,
+            source,
+            rejection: solution.err(),
+            student_id,
+            late,
+            ignored,
+            ..Self::default()
+        }
+    }
+
+    /// The submission as it was handed in, read back from a run folder. `None` for a built-in.
+    pub fn submission(&self, run: &Path) -> io::Result<Option<Submission>> {
+        let Self { name, student_id, late, ignored, rejection, .. } = self.clone();
+        let solution =
+            match (&self.builtin, &self.source) {
+                (Some(_), _) => return Ok(None),
+                (None, Some(source)) => Ok(source.load(run)?),
+                (None, None) => Err(rejection
+                    .unwrap_or_else(|| RejectionKind::NoStrategy.because("it has no files"))),
+            };
+        Ok(Some(Submission { name, student_id, late, solution, ignored, origin: String::new() }))
+    }
 }
 
 /// Where a submission's files are kept in a run folder.
@@ -31,8 +84,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// A solution kept under `sources/`, in a folder of this name.
-    pub fn new(solution: &Solution, folder: &str) -> Self {
+    fn new(solution: &Solution, folder: &str) -> Self {
         let files = solution.files.iter().map(|file| file.path.clone()).collect();
         Self {
             language: solution.language,
@@ -47,20 +99,15 @@ impl Source {
         self.files.iter().map(|file| format!("{}/{file}", self.folder))
     }
 
-    /// Reads the solution back. The folder may be a stranger's, so no path or link may leave it.
-    pub fn load(&self, run: &Path) -> io::Result<Solution> {
-        let run = run.canonicalize()?;
+    fn load(&self, run: &Path) -> io::Result<Solution> {
         let files = self.files.iter().zip(self.paths()).map(|(file, path)| {
-            let place = run
-                .join(&path)
-                .canonicalize()
-                .map_err(|error| io::Error::other(format!("{path}: {error}")))?;
-            if !stays_inside(file) || !place.starts_with(&run) || !place.is_file() {
-                return Err(io::Error::other(format!(
-                    "{path} is not a file within the run's folder"
-                )));
-            }
-            Ok(SourceFile::new(file.clone(), std::fs::read(place)?))
+            let mut bytes = Vec::new();
+            let read = open_within(run, &path)
+                .and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes));
+            read.map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?;
+            stays_inside(file)
+                .then(|| SourceFile::new(file.clone(), bytes))
+                .ok_or_else(|| io::Error::other(format!("{file} is outside its submission")))
         });
         let solution =
             Solution { language: self.language, files: files.collect::<io::Result<_>>()? };
@@ -83,10 +130,6 @@ pub struct Build {
     /// Why it did not play, if it did not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rejection: Option<Rejection>,
-}
-
-pub(super) fn stays_inside(path: &str) -> bool {
-    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// Turns names into file names that are safe on every system, and distinct even where letter case

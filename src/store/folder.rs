@@ -1,18 +1,24 @@
 //! Claims a folder for a run, and makes its files appear whole or not at all.
 //!
-//! Files are written under `.partial/`, which also holds the lock, and moved up when all are
-//! complete. `run.json` moves first, so every file that a run leaves is listed in it.
+//! Files are written under `.partial/` and moved up when all are complete. `run.json` moves first, so
+//! every file that a run leaves is listed in it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use super::{Build, Manifest, Settings};
-use crate::digest::{Hashed, sha256_of};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-const PARTIAL: &str = ".partial";
-const LOCK: &str = "lock";
+use super::manifest::stays_inside;
+use super::staging::{PARTIAL, StagedFile, Staging};
+use super::{Build, Condition, Manifest, Settings};
+
+/// Checkpoints begin this soon, and then come twice as far apart each time, up to the longest gap.
+const FIRST_GAP: Duration = Duration::from_millis(100);
+const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 /// Why a folder cannot take a run.
 #[derive(Debug, thiserror::Error)]
@@ -46,98 +52,108 @@ pub enum FolderError {
     InTheWay(PathBuf),
 }
 
-/// What a claimed folder turned out to hold.
-pub enum Opened {
-    /// This very run, complete and unchanged.
-    Finished,
-    /// Room for the run.
-    Ready(Box<RunFolder>),
-}
-
-/// A locked folder with a run in progress. Dropping it removes whatever was not committed.
+/// A locked folder with a run in progress. Dropping it leaves only its last checkpoint.
 pub struct RunFolder {
     path: PathBuf,
     settings: Settings,
+    staging: Staging,
     /// The files of the run that this one replaces.
     replaced: Vec<String>,
     /// The hash of each complete file, by its name.
-    staged: BTreeMap<String, String>,
-    _lock: File,
+    kept: BTreeMap<String, String>,
+    began: Instant,
+    next_checkpoint: Instant,
 }
 
 impl RunFolder {
-    /// Claims `path` for a run that will write `files`. With `force` it may hold another run, or
-    /// unrelated files, which are left alone.
+    /// Claims `path` for a run that will write `files`, or gives `None` if that very run is there,
+    /// complete and unchanged. With `force` it may hold another run, or unrelated files, which are
+    /// left alone.
     pub fn open(
         path: &Path,
-        settings: Settings,
+        settings: &Settings,
         files: &[String],
         force: bool,
-    ) -> Result<Opened, FolderError> {
+    ) -> Result<Option<Self>, FolderError> {
         let unwritable = |cause| FolderError::Unwritable(path.to_owned(), cause);
-        let is_finished = |old: &Manifest| {
-            old.settings == settings
-                && old.files.iter().all(|file| is_intact(path, file) == Some(true))
-        };
-        if !force && Manifest::load(path).is_ok_and(|old| is_finished(&old)) {
-            return Ok(Opened::Finished);
+        let is_finished =
+            |old: Manifest| old.settings == *settings && old.damage(path).next().is_none();
+        if !force && !path.join(PARTIAL).exists() && Manifest::load(path).is_ok_and(is_finished) {
+            return Ok(None);
         }
-        fs::create_dir_all(path.join(PARTIAL)).map_err(unwritable)?;
-        let lock = File::create(path.join(PARTIAL).join(LOCK)).map_err(unwritable)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(FolderError::Busy(path.to_owned())),
-            locked => locked.map_err(io::Error::from).map_err(unwritable)?,
-        }
-        let (replaced, staged) = Default::default();
-        let mut folder = Self { path: path.to_owned(), settings, replaced, staged, _lock: lock };
-        let old = Manifest::load(path).ok();
+        let staging = Staging::lock(path)
+            .map_err(unwritable)?
+            .ok_or_else(|| FolderError::Busy(path.to_owned()))?;
+        let (old, unfinished) = (Manifest::load(path).ok(), staging.unfinished());
         if !force {
-            folder.check_nothing_is_lost(old.as_ref())?;
+            check_nothing_is_lost(path, settings, old.as_ref(), unfinished.as_ref())?;
         }
-        folder.replaced.extend(
-            old.into_iter().flat_map(|old| old.files.into_keys().chain([Manifest::FILE.into()])),
-        );
-        let needed = files.iter().map(String::as_str).chain([Manifest::FILE]);
-        let new = needed.filter(|&file| !folder.replaced.iter().any(|old| old == file));
-        match new.map(|file| path.join(file)).find(|file| file.symlink_metadata().is_ok()) {
-            Some(file) => Err(FolderError::InTheWay(file)),
-            None => Ok(Opened::Ready(Box::new(folder))),
+        let replaced: Vec<_> = old
+            .into_iter()
+            .flat_map(|old| old.files.into_keys().chain([Manifest::FILE.into()]))
+            .collect();
+        let new = files
+            .iter()
+            .map(String::as_str)
+            .chain([Manifest::FILE])
+            .filter(|&file| !replaced.iter().any(|old| old == file));
+        let is_blocked = |file: &Path| {
+            let mut parents = file.ancestors().skip(1).take_while(|&parent| parent != path);
+            parents.any(|parent| parent.is_symlink() || parent.is_file())
+        };
+        let taken = new.map(|file| path.join(file)).find(|file| file.symlink_metadata().is_ok());
+        if let Some(file) = taken.or_else(|| {
+            files.iter().map(|file| path.join(file)).find(|file| is_blocked(file) || file.is_dir())
+        }) {
+            return Err(FolderError::InTheWay(file));
         }
+        if unfinished.as_ref() != Some(settings) {
+            staging.forget_checkpoint();
+        }
+        staging.clear(files).map_err(unwritable)?;
+        let (path, settings, began) = (path.to_owned(), settings.clone(), Instant::now());
+        Ok(Some(Self {
+            path,
+            settings,
+            staging,
+            replaced,
+            kept: BTreeMap::new(),
+            began,
+            next_checkpoint: began + FIRST_GAP,
+        }))
     }
 
-    fn check_nothing_is_lost(&self, old: Option<&Manifest>) -> Result<(), FolderError> {
-        let path = self.path.clone();
-        match old {
-            Some(old) if old.settings != self.settings => Err(FolderError::OtherRun(path)),
-            Some(old) => match old.files.iter().find(|&file| is_intact(&path, file) == Some(false))
-            {
-                Some((name, _)) => Err(FolderError::Edited(path.join(name))),
-                None => Ok(()),
-            },
-            None => match fs::read_dir(&path).map(|entries| entries.count()) {
-                Ok(1) => Ok(()),
-                Ok(_) => Err(FolderError::NotEmpty(path)),
-                Err(cause) => Err(FolderError::Unwritable(path, cause)),
-            },
-        }
+    /// The state of this run's last checkpoint, with the `growing` file cut back to match it.
+    pub fn resume<T: DeserializeOwned>(
+        &self,
+        growing: Option<&str>,
+    ) -> Option<(T, Option<StagedFile>)> {
+        self.staging.resume(growing)
+    }
+
+    /// Whether it is time for another checkpoint.
+    pub fn is_checkpoint_due(&self) -> bool {
+        Instant::now() >= self.next_checkpoint
+    }
+
+    /// Saves a state to resume from. The `growing` file must have been flushed.
+    pub fn checkpoint(&mut self, state: &impl Serialize, growing: Option<&str>) -> io::Result<()> {
+        self.staging.save(&self.settings, state, growing)?;
+        self.next_checkpoint = Instant::now() + self.began.elapsed().min(LONGEST_GAP);
+        Ok(())
     }
 
     /// Begins a file. It becomes part of the run when it is given to [`keep`](Self::keep).
     pub fn create(&self, name: &str) -> io::Result<StagedFile> {
-        let path = self.staging(name);
-        make_room(&path)?;
-        Ok(StagedFile {
-            name: name.to_owned(),
-            out: BufWriter::new(Hashed::new(File::create_new(path)?)),
-        })
+        if !stays_inside(name) {
+            return Err(io::Error::other(format!("{name} is outside the run's folder")));
+        }
+        self.staging.create(name)
     }
 
     /// Completes a file.
     pub fn keep(&mut self, file: StagedFile) -> io::Result<()> {
-        let (written, hash) = file.out.into_inner()?.finish();
-        // Some file systems report a full disk only now.
-        written.sync_data()?;
-        self.staged.insert(file.name, hash);
+        self.kept.extend([file.finish()?]);
         Ok(())
     }
 
@@ -152,80 +168,68 @@ impl RunFolder {
         Ok(self.keep(file)?)
     }
 
-    /// Reads a kept file. It stays readable while a new one of its name is written.
-    pub fn read(&self, name: &str) -> io::Result<File> {
-        File::open(self.staging(name))
+    /// Replaces a kept file with one made from it. No checkpoint fits the new one.
+    pub fn rewrite<E: From<io::Error>>(
+        &mut self,
+        name: &str,
+        content: impl FnOnce(File, &mut StagedFile) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const REWRITTEN: &str = ".rewritten";
+        let mut new = self.staging.create(REWRITTEN)?;
+        content(File::open(self.staging.path(name))?, &mut new)?;
+        self.kept.insert(name.to_owned(), new.finish()?.1);
+        self.staging.forget_checkpoint();
+        Ok(fs::rename(self.staging.path(REWRITTEN), self.staging.path(name))?)
     }
 
     /// Writes `run.json` and moves every kept file into place.
     pub fn commit(mut self, builds: BTreeMap<String, Build>) -> io::Result<()> {
-        let manifest = Manifest::new(self.settings.clone(), builds, self.staged.clone());
+        let manifest = Manifest::new(self.settings.clone(), builds, self.kept.clone());
         self.write(Manifest::FILE, |file| {
             serde_json::to_writer_pretty(&mut *file, &manifest)?;
             writeln!(file)
         })?;
         for name in self.replaced.iter().filter(|&name| name != Manifest::FILE) {
-            let old = self.path.join(name);
-            // A link in a stranger's folder must not lead the removal out of it.
-            if old.parent().is_some_and(|parent| lies_within(parent, &self.path)) && old.is_file() {
+            if super::open_within(&self.path, name).is_ok() {
+                let old = self.path.join(name);
                 fs::remove_file(&old)?;
-                remove_empty_folders(&old, &self.path);
+                old.ancestors()
+                    .skip(1)
+                    .take_while(|&parent| parent != self.path)
+                    .map(fs::remove_dir)
+                    .find(Result::is_err);
             }
         }
         for name in std::iter::once(Manifest::FILE).chain(manifest.files.keys().map(String::as_str))
         {
             let target = self.path.join(name);
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::rename(self.staging(name), target)?;
+            fs::rename(self.staging.path(name), target)?;
         }
+        self.staging.forget_checkpoint();
         Ok(())
     }
+}
 
-    fn staging(&self, name: &str) -> PathBuf {
-        self.path.join(PARTIAL).join(name)
+fn check_nothing_is_lost(
+    path: &Path,
+    settings: &Settings,
+    old: Option<&Manifest>,
+    unfinished: Option<&Settings>,
+) -> Result<(), FolderError> {
+    if old.map(|old| &old.settings).into_iter().chain(unfinished).any(|other| other != settings) {
+        return Err(FolderError::OtherRun(path.to_owned()));
     }
-}
-
-impl Drop for RunFolder {
-    fn drop(&mut self) {
-        // What cannot be removed now is hidden, and the next run writes over it.
-        _ = fs::remove_dir_all(self.path.join(PARTIAL));
+    match old {
+        Some(old) => match old.damage(path).find(|&(_, condition)| condition == Condition::Changed)
+        {
+            Some((name, _)) => Err(FolderError::Edited(path.join(name))),
+            None => Ok(()),
+        },
+        None => match fs::read_dir(path).map(Iterator::count) {
+            Ok(1) => Ok(()),
+            Ok(_) => Err(FolderError::NotEmpty(path.to_owned())),
+            Err(cause) => Err(FolderError::Unwritable(path.to_owned(), cause)),
+        },
     }
-}
-
-/// A file being written.
-pub struct StagedFile {
-    name: String,
-    out: BufWriter<Hashed<File>>,
-}
-
-impl Write for StagedFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
-}
-
-/// Whether a listed file still has its hash, or `None` if it is gone.
-fn is_intact(folder: &Path, (name, hash): (&String, &String)) -> Option<bool> {
-    let path = folder.join(name);
-    let is_file = path.symlink_metadata().ok()?.is_file();
-    Some(is_file && File::open(path).and_then(sha256_of).is_ok_and(|found| found == *hash))
-}
-
-fn make_room(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    if path.symlink_metadata().is_ok() { fs::remove_file(path) } else { Ok(()) }
-}
-
-fn lies_within(path: &Path, folder: &Path) -> bool {
-    matches!((path.canonicalize(), folder.canonicalize()), (Ok(path), Ok(folder)) if path.starts_with(&folder))
-}
-
-fn remove_empty_folders(removed: &Path, top: &Path) {
-    let parents = removed.ancestors().skip(1).take_while(|&parent| parent != top);
-    parents.map(fs::remove_dir).find(Result::is_err);
 }

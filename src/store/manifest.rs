@@ -1,20 +1,18 @@
 //! `run.json`: the settings of a run and the hash of each file that it wrote.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::stays_inside;
-use super::{Build, Entry};
-use crate::digest::sha256;
-use crate::game::{Game, Rules};
-use crate::referee::{Setup, SetupError, Starts};
-use crate::submission::Limits;
+use super::{Build, Settings};
+use crate::digest::sha256_of;
 
 /// The version of the run folder's format.
 const FORMAT: u32 = 1;
+const LARGEST_MANIFEST: u64 = 256 << 20;
 
 /// The content of `run.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,42 +29,30 @@ pub struct Manifest {
     pub files: BTreeMap<String, String>,
 }
 
-/// All that decides a run's files. Two runs with equal settings are the same run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    game: String,
-    piles: usize,
-    max_take: Option<u32>,
-    misere: bool,
-    stones: Option<[u32; 2]>,
-    positions: Vec<Vec<u32>>,
-    seed: u64,
-    /// The starts in each match.
-    pub starts: u64,
-    /// Whether `games.csv` is written.
-    pub log_games: bool,
-    /// What a submission may use, if any is entered.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub limits: Option<Limits>,
-    /// Ordered by name.
-    pub players: Vec<Entry>,
-    /// A gauntlet's opponents, ordered by name.
-    pub against: Vec<Entry>,
-}
-
 /// Why a run folder cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ManifestError {
     /// There is no readable `run.json`.
-    #[error("cannot read {0}: give the folder of a finished run")]
-    Unreadable(PathBuf, #[source] io::Error),
+    #[error("cannot read {0} ({1}): give the folder of a finished run")]
+    Unreadable(PathBuf, io::Error),
     /// The file is not what a run writes.
     #[error("{0} does not describe a run: {1}")]
     Invalid(PathBuf, String),
     /// A later release wrote it.
     #[error("{0} has format {1}, and this release reads up to {FORMAT}: upgrade nim-arena")]
     TooNew(PathBuf, u32),
+}
+
+/// What has become of a file since its run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// It still has its hash.
+    Intact,
+    /// Something else is there.
+    Changed,
+    /// Nothing is.
+    Missing,
 }
 
 impl Manifest {
@@ -93,62 +79,57 @@ impl Manifest {
         struct Versioned {
             format: u32,
         }
-        let path = folder.join(Self::FILE);
+        let (path, mut json) = (folder.join(Self::FILE), Vec::new());
         let invalid =
             |why: &dyn std::fmt::Display| ManifestError::Invalid(path.clone(), why.to_string());
-        let json =
-            fs::read(&path).map_err(|cause| ManifestError::Unreadable(path.clone(), cause))?;
+        let read = open_within(folder, Self::FILE)
+            .and_then(|file| file.take(LARGEST_MANIFEST).read_to_end(&mut json));
+        read.map_err(|cause| ManifestError::Unreadable(path.clone(), cause))?;
         let Versioned { format } = serde_json::from_slice(&json).map_err(|why| invalid(&why))?;
         if format > FORMAT {
             return Err(ManifestError::TooNew(path, format));
         }
         let manifest: Self = serde_json::from_slice(&json).map_err(|why| invalid(&why))?;
-        if !manifest.files.keys().all(|file| stays_inside(file)) {
+        let sources = manifest
+            .settings
+            .players
+            .iter()
+            .flat_map(|entry| &entry.source)
+            .flat_map(|source| source.paths());
+        if !manifest.files.keys().cloned().chain(sources).all(|file| stays_inside(&file)) {
             return Err(invalid(&"it lists a file outside its folder"));
         }
+        manifest.settings.setup().map_err(|why| invalid(&why))?;
         Ok(manifest)
+    }
+
+    /// Each listed file that is no longer as the run left it.
+    pub fn damage(&self, folder: &Path) -> impl Iterator<Item = (&str, Condition)> {
+        let conditions = self.files.iter().map(move |(name, hash)| {
+            match open_within(folder, name).and_then(sha256_of) {
+                Ok(found) if found == *hash => (name.as_str(), Condition::Intact),
+                _ if folder.join(name).symlink_metadata().is_err() => {
+                    (name.as_str(), Condition::Missing)
+                }
+                _ => (name.as_str(), Condition::Changed),
+            }
+        });
+        conditions.filter(|&(_, condition)| condition != Condition::Intact)
     }
 }
 
-impl Settings {
-    /// The settings of a run with no players yet.
-    pub fn new(setup: &Setup, starts: u64) -> Self {
-        let rules = setup.rules();
-        let (stones, positions) = match setup.starts() {
-            Starts::Drawn(stones) => (Some([*stones.start(), *stones.end()]), Vec::new()),
-            Starts::Fixed(positions) => (None, positions.clone()),
-        };
-        Self {
-            game: rules.game().name().to_owned(),
-            piles: rules.piles(),
-            max_take: rules.max_take(),
-            misere: rules.is_misere(),
-            stones,
-            positions,
-            seed: setup.seed(),
-            starts,
-            log_games: false,
-            limits: None,
-            players: Vec::new(),
-            against: Vec::new(),
-        }
+/// Opens a file of a run folder. The folder may be a stranger's, so no path or link may lead out of it.
+pub fn open_within(folder: &Path, name: &str) -> io::Result<File> {
+    let place = folder.join(name).canonicalize()?;
+    if !place.starts_with(folder.canonicalize()?) || !place.is_file() {
+        return Err(io::Error::other(format!("{name} is not a file within the run's folder")));
     }
+    File::open(place)
+}
 
-    /// The rules, starts and seed, checked as if they had been typed.
-    pub fn setup(&self) -> Result<Setup, SetupError> {
-        let game =
-            Game::named(&self.game).ok_or_else(|| SetupError::UnknownGame(self.game.clone()))?;
-        let rules = Rules::new(game, self.piles, self.max_take)?.with_misere(self.misere);
-        let starts = match self.stones {
-            Some([low, high]) => Starts::Drawn(low..=high),
-            None => Starts::Fixed(self.positions.clone()),
-        };
-        Setup::new(rules, starts, self.seed)
-    }
-
-    /// A name for the run's folder that differs whenever the settings do.
-    pub fn folder_name(&self) -> String {
-        let json = serde_json::to_vec(self).expect("settings have only string keys");
-        format!("{}-{}", self.game, &sha256(json)[..10])
-    }
+/// Whether a relative path leads only downwards, and to nothing hidden at the top.
+pub(super) fn stays_inside(path: &str) -> bool {
+    !path.is_empty()
+        && !path.starts_with(".partial")
+        && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }

@@ -11,7 +11,7 @@ pub(super) fn guess(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// The text, with `\n` for every line end, and the encoding that it was in.
-pub(super) fn text(bytes: &[u8]) -> (String, &'static Encoding) {
+pub(crate) fn text(bytes: &[u8]) -> (String, &'static Encoding) {
     let (text, encoding, _) = guess(bytes).decode(bytes);
     (text.replace("\r\n", "\n").replace('\r', "\n"), encoding)
 }

@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod decode;
+pub(crate) mod decode;
 mod intake;
 mod options;
 mod outcome;
@@ -37,7 +37,7 @@ cfg_select! {
     }
 }
 
-pub use intake::{Found, IntakeError, find};
+pub use intake::{Found, IntakeError, find, find_one};
 pub use options::{Limits, Options};
 pub use outcome::{BuildNotes, Prepared, Rejection, RejectionKind, WorkshopError};
 pub use prints::Prints;

@@ -94,21 +94,6 @@ pub struct Submission {
     pub origin: String,
 }
 
-impl Submission {
-    /// A solution under a name, with nothing known of its author.
-    pub fn of(name: &str, solution: Solution) -> Self {
-        let (student_id, ignored, origin) = Default::default();
-        Self {
-            name: name.to_owned(),
-            student_id,
-            late: false,
-            solution: Ok(solution),
-            ignored,
-            origin,
-        }
-    }
-}
-
 /// A strategy and the files that it may need.
 #[derive(Clone, Debug)]
 pub struct Solution {

@@ -44,8 +44,8 @@ impl Workshop {
         let started: BTreeMap<_, _> = pool.install(|| {
             let toolchains = Toolchains::find(&self.0, &distinct.values().copied().collect::<Vec<_>>())?;
             let started = Vec::from_iter(&distinct).into_par_iter().with_max_len(1).map(|(hash, solution)| {
-                let Built { notes, runnable } = toolchains.build(&self.0, solution)?;
-                let player = runnable.map_or_else(|rejection| Ok(Err(rejection)), |runnable| self.start(solution, runnable, rules))?;
+                let Built { mut notes, runnable } = toolchains.build(&self.0, solution)?;
+                let player = runnable.map_or_else(|rejection| Ok(Err(rejection)), |runnable| self.start(solution, runnable, rules, &mut notes))?;
                 on_done();
                 Ok((hash, Prepared { notes, player }))
             });
@@ -61,21 +61,23 @@ impl Workshop {
         Ok(prepared.collect())
     }
 
-    fn start(&self, solution: &Solution, runnable: Runnable, rules: Rules) -> io::Result<Result<Player, Rejection>> {
+    fn start(&self, solution: &Solution, runnable: Runnable, rules: Rules, notes: &mut BuildNotes) -> io::Result<Result<Player, Rejection>> {
         let Site { options, workspace, .. } = &self.0;
-        let Runnable { folder, words, readable, env, is_host, may_share } = runnable;
+        let Runnable { folder, words, readable, env, is_host, may_share, declared_memory } = runnable;
         let launch = Launch {
             name: solution.entry().path.clone(),
-            cell: Cell { duty: Duty::Play(options.limits.memory), confined: options.confined, folder, readable, env },
+            cell: Cell { duty: Duty::Play(options.limits.memory.saturating_add(declared_memory)), confined: options.confined, folder, readable, env },
             words,
             is_host,
             time_limit: Duration::from_secs_f64(options.limits.time),
+            memory_limit: options.limits.memory,
             starts_up_each_game: false.into(),
             prints: options.prints.clone(),
             _files: Arc::clone(workspace),
         };
         Ok(match Session::open(&launch, rules) {
-            Ok(_) => {
+            Ok(session) => {
+                notes.repairs.extend(session.repairs.iter().cloned());
                 let seating = Outside { launch: Arc::new(launch), may_share: may_share && !options.fork_per_game };
                 Ok(Player::seated("", Arc::new(seating)))
             }

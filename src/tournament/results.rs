@@ -1,13 +1,13 @@
 //! The outcome of a tournament: its matches and its standings.
 
-use super::{TIMEOUTS_ALLOWED, Tournament};
-use crate::referee::{Deal, Fault, FaultKind, Forfeits, MatchTally, SideTally};
+use super::{Checkpoint, Lineup, TournamentError};
+use crate::referee::{Fault, FaultKind, Forfeits, MatchTally, SideTally, TIMEOUTS_ALLOWED};
 use crate::stats::Interval;
 
 /// Everything that a tournament counted.
 #[derive(Clone, Debug)]
 pub struct Results {
-    tournament: Tournament,
+    lineup: Lineup,
     /// By pair.
     tallies: Vec<MatchTally>,
     /// By entrant.
@@ -74,32 +74,48 @@ fn share(part: u64, whole: u64) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
-impl Results {
-    pub(super) fn new(
-        tournament: Tournament,
-        mut tallies: Vec<MatchTally>,
-        disqualified: Vec<bool>,
-    ) -> Self {
-        for (pair, tally) in tournament.pairs.iter().zip(&mut tallies) {
+impl Lineup {
+    /// The results of a whole run's counts, or of those of all its shards.
+    pub fn results(
+        &self,
+        parts: impl IntoIterator<Item = Checkpoint>,
+    ) -> Result<Results, TournamentError> {
+        let mut whole = Checkpoint::new(self);
+        for part in parts {
+            part.check(self)?;
+            whole.add(&part);
+        }
+        if whole.matches.iter().any(|tally| tally.starts != self.starts) {
+            return Err(TournamentError::ForeignCounts);
+        }
+        let disqualified: Vec<_> =
+            whole.timeouts(self).into_iter().map(|count| count > TIMEOUTS_ALLOWED).collect();
+        for (pair, tally) in self.pairs.iter().zip(&mut whole.matches) {
             let is_out = pair.map(|entrant| disqualified[entrant]);
             if is_out.contains(&true) {
-                *tally = walkover(&tournament, is_out);
+                *tally = walkover(self.starts, is_out);
             }
         }
-        Self { tournament, tallies, disqualified }
+        Ok(Results { lineup: self.clone(), tallies: whole.matches, disqualified })
+    }
+}
+
+impl Results {
+    /// Who met whom, on which starts.
+    pub fn lineup(&self) -> &Lineup {
+        &self.lineup
     }
 
     /// Each match from both sides, ordered by player and then by opponent.
     pub fn matches(&self) -> Vec<MatchView<'_>> {
         let mut views = Vec::with_capacity(2 * self.tallies.len());
-        for (pair, MatchTally { starts, sides }) in self.tournament.pairs.iter().zip(&self.tallies)
-        {
+        for (pair, MatchTally { starts, sides }) in self.lineup.pairs.iter().zip(&self.tallies) {
             views.extend((0..2).map(|side| {
                 let tally = &sides[side];
                 let split = tally.wins - 2 * tally.sweeps;
                 MatchView {
-                    player: self.tournament.name(pair[side]),
-                    opponent: self.tournament.name(pair[1 - side]),
+                    player: self.lineup.name(pair[side]),
+                    opponent: self.lineup.name(pair[1 - side]),
                     games: 2 * starts,
                     tally,
                     interval: Interval::of_match(
@@ -118,7 +134,7 @@ impl Results {
     pub fn standings(&self) -> Vec<Standing<'_>> {
         let matches = self.matches();
         let mut standings: Vec<_> = (matches.chunk_by(|a, b| a.player == b.player))
-            .zip(&self.tournament.entrants)
+            .zip(&self.lineup.entrants)
             .filter(|(_, entrant)| !entrant.is_opponent)
             .map(|(views, _)| {
                 let mut tally = SideTally::default();
@@ -141,22 +157,18 @@ impl Results {
     /// The players that ran out of time more than [`TIMEOUTS_ALLOWED`] times.
     pub fn disqualified(&self) -> Vec<&str> {
         let entrants = (0..self.disqualified.len()).filter(|&entrant| self.disqualified[entrant]);
-        entrants.map(|entrant| self.tournament.name(entrant)).collect()
+        entrants.map(|entrant| self.lineup.name(entrant)).collect()
     }
 }
 
 /// A match with a disqualified player, whichever of its games were played before that was known.
-fn walkover(tournament: &Tournament, is_out: [bool; 2]) -> MatchTally {
-    let (setup, starts) = (&tournament.setup, tournament.starts);
+fn walkover(starts: u64, is_out: [bool; 2]) -> MatchTally {
     let sides = is_out.map(|is_out| {
         let mut side = SideTally::default();
         if is_out {
-            let mut deal = Deal::default();
-            setup.deal(0..1, &mut deal);
             let detail = format!("ran out of time in more than {TIMEOUTS_ALLOWED} games");
             let fault = Fault::new(FaultKind::Disqualified, detail);
-            let position = deal.position(setup.rules(), 0);
-            side.add_forfeits(&Forfeits { games: 2 * starts, start: 0, position, fault });
+            side.add_forfeits(&Forfeits { games: 2 * starts, start: 0, piles: Vec::new(), fault });
         } else {
             (side.wins, side.wins_as_chooser, side.sweeps) = (2 * starts, starts, starts);
         }

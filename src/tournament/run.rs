@@ -1,63 +1,97 @@
-//! Runs a tournament on all cores.
+//! Runs a tournament, or a shard of one, on all cores.
 
 use std::io::{self, Write};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::ThreadPoolBuildError;
 
-use super::pace::Pace;
 use super::schedule::Schedule;
 use super::worker::{Shared, Worker};
-use super::{Entrant, Forecast, Results, Tournament};
+use super::{Checkpoint, Results, Shard, Tournament, TournamentError};
+use crate::pace::Pace;
 use crate::pipeline;
-use crate::referee::{GameRecord, MatchTally, SeatError, Tuning};
+use crate::referee::{GameRecord, SeatError, Timeouts, Tuning};
 
-/// Long enough for a task to fill the vector loops even when a game has a million moves.
-const TASK_TIME: Duration = Duration::from_secs(1);
-/// A whole batch of a submission's games must fit in the time limit of one.
-const PROCESS_TASK_TIME: Duration = Duration::from_millis(100);
 /// A task's part of the log waits in memory, so it must be small.
-const LOGGED_TASK_TIME: Duration = Duration::from_millis(2);
+const LOGGED_TASK_TIME: Duration = Duration::from_millis(4);
 /// Matches that share a deal, since dealing a start costs nearly as much as playing it.
 const GROUP: usize = 8;
 
 /// Appends games of two players to a buffer: for each player, those in which it chose.
-pub(crate) type EncodeGame = fn([&str; 2], &[Vec<GameRecord>; 2], &mut Vec<u8>);
+pub(crate) type EncodeGames = fn([&str; 2], &[Vec<GameRecord>; 2], &mut Vec<u8>);
 
 /// Where every game is written, match by match and start by start.
 pub struct GameLog<'a> {
-    pub(crate) encode: EncodeGame,
+    pub(crate) encode: EncodeGames,
     pub(crate) sink: &'a mut dyn Write,
 }
 
+/// How to run a tournament. The default plays all of it, on all cores, with no log.
+#[derive(Default)]
+pub struct Run<'a> {
+    /// Threads and batches.
+    pub tuning: Tuning,
+    /// Plays only this part.
+    pub shard: Option<Shard>,
+    /// Goes on from an earlier run of the same tournament and shard.
+    pub resume: Option<Checkpoint>,
+    /// Writes down every game that this run plays.
+    pub log: Option<GameLog<'a>>,
+}
+
+impl From<Tuning> for Run<'_> {
+    fn from(tuning: Tuning) -> Self {
+        Self { tuning, ..Self::default() }
+    }
+}
+
 /// How far a run has come.
-#[derive(Clone, Copy)]
 pub struct Progress<'a> {
     /// The games finished so far.
     pub games: u64,
+    /// The games that it will have in the end.
+    pub total: u64,
+    /// The counts of the finished games, which are exactly those sent to the log.
+    pub checkpoint: &'a Checkpoint,
+    log: Option<&'a mut dyn Write>,
     shared: &'a Shared<'a>,
     threads: usize,
 }
 
-impl<'a> Progress<'a> {
+/// How long a whole run is likely to take.
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast<'a> {
+    /// From its beginning to its end.
+    pub total: Duration,
+    /// The player that takes the largest part of that.
+    pub slowest: &'a str,
+}
+
+impl Progress<'_> {
+    /// Flushes the log, so that it can be taken up from this checkpoint.
+    pub fn flush_log(&mut self) -> io::Result<()> {
+        self.log.as_mut().map_or(Ok(()), |log| log.flush())
+    }
+
     /// Available once a player has taken a few seconds.
-    pub fn forecast(&self) -> Option<Forecast<'a>> {
-        let Shared { tournament, paces, timeouts, .. } = self.shared;
+    pub fn forecast(&self) -> Option<Forecast<'_>> {
+        let Shared { tournament: Tournament { lineup, .. }, paces, timeouts, .. } = self.shared;
+        let starts = self.total as f64 / (2 * lineup.matches()) as f64;
         let seconds: Vec<(f64, usize)> = (0..paces.len())
             // A player that hangs will soon be out.
-            .filter(|&entrant| timeouts[entrant].load(Relaxed) == 0)
+            .filter(|&entrant| timeouts.of(entrant) == 0)
             .filter_map(|entrant| {
-                let pace = paces[entrant].seconds_per_start()?;
-                Some((pace * (tournament.starts * tournament.matches_of(entrant)) as f64, entrant))
+                Some((
+                    paces[entrant].seconds_per_start()?
+                        * starts
+                        * lineup.matches_of(entrant) as f64,
+                    entrant,
+                ))
             })
             .collect();
         let &(_, slowest) = seconds.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
         let total = seconds.iter().map(|(seconds, _)| seconds).sum::<f64>() / self.threads as f64;
-        Some(Forecast {
-            total: Duration::from_secs(total as u64),
-            slowest: tournament.name(slowest),
-        })
+        Some(Forecast { total: Duration::from_secs(total as u64), slowest: lineup.name(slowest) })
     }
 }
 
@@ -71,46 +105,63 @@ pub enum RunError {
     /// A player could not be run.
     #[error(transparent)]
     Seat(#[from] SeatError),
-    /// The log of games could not be written.
-    #[error("cannot write the log of games")]
-    Log(#[source] io::Error),
+    /// The checkpoint is not this tournament's.
+    #[error(transparent)]
+    Checkpoint(#[from] TournamentError),
+    /// The log or a checkpoint could not be written.
+    #[error(transparent)]
+    Write(#[from] io::Error),
 }
 
 impl Tournament {
     /// Plays every match on all cores.
     pub fn run(&self) -> Result<Results, RunError> {
-        self.run_with(Tuning::default(), None, |_| ())
+        self.run_with(Run::default())
     }
 
-    /// Like [`run`](Self::run), with a choice of threads, a log of games and news of the progress.
-    pub fn run_with(
+    /// Plays every match as `run` says.
+    pub fn run_with(&self, run: Run) -> Result<Results, RunError> {
+        Ok(self.lineup.results([self.play(run, |_| Ok(()))?])?)
+    }
+
+    /// Plays all or part, and returns the counts for [`Lineup::results`](super::Lineup::results).
+    /// An error from `on_progress` ends the run.
+    pub fn play(
         &self,
-        tuning: Tuning,
-        mut log: Option<GameLog>,
-        mut on_progress: impl FnMut(Progress),
-    ) -> Result<Results, RunError> {
-        let pool = ThreadPoolBuilder::new().num_threads(tuning.threads).build()?;
+        run: Run,
+        mut on_progress: impl FnMut(Progress) -> io::Result<()>,
+    ) -> Result<Checkpoint, RunError> {
+        let (Self { lineup, players }, Run { tuning, shard, resume, mut log }) = (self, run);
+        let mut checkpoint = resume.unwrap_or_else(|| Checkpoint::new(lineup));
+        checkpoint.check(lineup)?;
+        let starts = shard.unwrap_or(Shard::WHOLE).of(lineup.starts);
+        let pool = tuning.pool()?;
         let threads = pool.current_num_threads();
-        let has_processes = self.entrants.iter().any(|entrant| entrant.player.seating.is_process());
-        let task_time = |entrant: &Entrant| match (entrant.player.seating.is_process(), &log) {
-            (true, _) => PROCESS_TASK_TIME,
-            (false, Some(_)) => LOGGED_TASK_TIME,
-            (false, None) => TASK_TIME,
-        };
+        let paces = players.iter().map(|player| match log {
+            Some(_) if !player.seating.is_process() => Pace::new(LOGGED_TASK_TIME),
+            _ => Pace::of(player),
+        });
         let shared = Shared {
             tournament: self,
             tuning,
             encode: log.as_ref().map(|log| log.encode),
-            paces: self.entrants.iter().map(|entrant| Pace::new(task_time(entrant))).collect(),
-            timeouts: self.entrants.iter().map(|_| Default::default()).collect(),
+            paces: paces.collect(),
+            timeouts: Timeouts::new(checkpoint.timeouts(lineup)),
         };
+        let is_one_by_one =
+            log.is_some() || players.iter().any(|player| player.seating.is_process());
         let schedule = Schedule {
-            tournament: self,
+            lineup,
             paces: &shared.paces,
             threads,
-            group: if log.is_some() || has_processes { 1 } else { GROUP },
+            group: if is_one_by_one { 1 } else { GROUP },
+            next_starts: checkpoint
+                .matches
+                .iter()
+                .map(|tally| starts.end.min(starts.start + tally.starts))
+                .collect(),
+            end: starts.end,
             next_pair: 0,
-            next_start: 0,
         };
         let window = threads * if log.is_some() { 2 } else { 64 };
         let worker = || {
@@ -118,21 +169,29 @@ impl Tournament {
             move |task| worker.play(task)
         };
 
-        let mut tallies = vec![MatchTally::default(); self.pairs.len()];
-        let mut progress = Progress { games: 0, shared: &shared, threads };
+        let (mut games, total) =
+            (checkpoint.games(), 2 * (starts.end - starts.start) * lineup.matches() as u64);
         pipeline::run(&pool, window, schedule, worker, |played| {
             let played = played?;
-            if let Some(log) = &mut log {
-                log.sink.write_all(&played.log).map_err(RunError::Log)?;
+            for (pair, more) in played.task.pairs.zip(&played.tallies) {
+                checkpoint.matches[pair].add(more);
+                games += 2 * more.starts;
+                for entrant in lineup.pairs[pair] {
+                    checkpoint.disqualified[entrant] = shared.timeouts.is_disqualified(entrant);
+                }
             }
-            for (tally, more) in tallies[played.task.pairs].iter_mut().zip(&played.tallies) {
-                tally.add(more);
-                progress.games += 2 * (played.task.starts.end - played.task.starts.start);
-            }
-            on_progress(progress);
-            Ok::<_, RunError>(())
+            let mut log = log.as_mut().map(|log| log.sink as &mut dyn Write);
+            log.iter_mut().try_for_each(|sink| sink.write_all(&played.log))?;
+            Ok::<_, RunError>(on_progress(Progress {
+                games,
+                total,
+                checkpoint: &checkpoint,
+                log,
+                shared: &shared,
+                threads,
+            })?)
         })?;
-        let disqualified = (0..self.entrants.len()).map(|entrant| shared.is_disqualified(entrant));
-        Ok(Results::new(self.clone(), tallies, disqualified.collect()))
+        checkpoint.forget_overruled(lineup);
+        Ok(checkpoint)
     }
 }

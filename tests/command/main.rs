@@ -1,7 +1,12 @@
 //! The command, run as users run it.
 
+mod compare;
+mod docs;
 mod folders;
 mod replay;
+mod reproduce;
+mod resume;
+mod shards;
 mod solve;
 #[cfg(target_os = "linux")]
 mod submissions;
@@ -18,6 +23,11 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_nim-arena");
 /// A file or folder of the project.
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Builds are shared between tests, and kept out of the user's own cache.
+fn cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
 }
 
 /// An empty folder to run the command in.
@@ -53,7 +63,7 @@ impl Desk {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(args.split_whitespace()).current_dir(self.0.path());
-        command.env("NIM_ARENA_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("NIM_ARENA_CACHE", cache());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -38,7 +38,7 @@ fn what_the_run_did_not_play_is_refused() {
     let desk = Desk::new();
     desk.succeed("tournament random greedy --against optimal --starts 10 --out run");
     desk.refuse("replay run random optimal --start 10", "starts 0 to 9");
-    desk.refuse("replay run random staller", "choose from greedy, random, optimal");
+    desk.refuse("replay run random staller", "choose from greedy, optimal, random");
     desk.refuse("replay run random greedy", "did not meet");
     desk.refuse("replay nowhere random greedy", "run.json");
     desk.write("run/run.json", r#"{"format": 99}"#);

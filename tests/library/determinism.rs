@@ -20,7 +20,7 @@ fn threads_batches_and_the_order_of_players_change_no_byte() {
         let tuning = Tuning { threads, batch, ..Tuning::default() };
         assert!(files(&tournament, tuning) == expected, "{tuning:?}");
         // Without a log, the work is cut up differently.
-        let unlogged = MatchRow::all(&tournament.run_with(tuning, None, |_| ()).unwrap());
+        let unlogged = MatchRow::all(&tournament.run_with(tuning.into()).unwrap());
         assert_eq!(unlogged, MatchRow::all(&tournament.run().unwrap()));
     }
     let reversed = round_robin(5000, builtins(&PLAYERS).into_iter().rev().collect());
@@ -47,7 +47,7 @@ fn a_match_is_the_same_whoever_else_plays() {
     let everyone = MatchRow::all(&round_robin(3000, builtins(&PLAYERS)).run().unwrap());
     let two = round_robin(3000, builtins(&["uniform", "random"]));
     let gauntlet = Tournament::gauntlet(
-        two.setup().clone(),
+        two.lineup().setup().clone(),
         3000,
         builtins(&PLAYERS[1..]),
         builtins(&PLAYERS[..1]),

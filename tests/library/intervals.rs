@@ -23,7 +23,7 @@ fn intervals_of_matches_and_standings_cover_the_exact_rates() {
                 Tournament::round_robin(drawn(Rules::FOUR_PILE_NIM, most, seed), 500, players);
             let results = tournament
                 .unwrap()
-                .run_with(Tuning { threads: 1, ..Tuning::default() }, None, |_| ())
+                .run_with(Tuning { threads: 1, ..Tuning::default() }.into())
                 .unwrap();
             let (matches, standings) = (results.matches(), results.standings());
             let of_matches = PAIRS.into_iter().zip(rates).map(|(pair, exact)| {

@@ -1,7 +1,9 @@
 //! The library, checked against brute force, published figures and a plain referee.
 
+mod comparisons;
 mod determinism;
 mod generator;
+mod grading;
 mod intake;
 mod intervals;
 mod own_strategies;
@@ -13,6 +15,7 @@ mod win_rates;
 
 use nim_arena::referee::Tuning;
 use nim_arena::report::{self, ForfeitRow, MatchRow, StandingRow};
+use nim_arena::tournament::Run;
 use nim_arena::{Game, Player, Rules, Setup, Starts, Tournament, builtin};
 
 /// Every kind of rules, on up to `most_piles` piles.
@@ -57,8 +60,10 @@ struct Files {
 
 fn files(tournament: &Tournament, tuning: Tuning) -> Files {
     let [mut standings, mut matches, mut forfeits, mut games] = Default::default();
-    let results =
-        tournament.run_with(tuning, Some(report::game_log(&mut games).unwrap()), |_| ()).unwrap();
+    report::begin_game_log(&mut games).unwrap();
+    let results = tournament
+        .run_with(Run { log: Some(report::game_log(&mut games)), ..tuning.into() })
+        .unwrap();
     report::write_csv(&StandingRow::all(&results), &mut standings).unwrap();
     report::write_csv(&MatchRow::all(&results), &mut matches).unwrap();
     report::write_csv(&ForfeitRow::all(&results), &mut forfeits).unwrap();

@@ -62,6 +62,8 @@ pub(super) struct Runnable {
     pub is_host: bool,
     /// False if the harness can see that its games must not share a process.
     pub may_share: bool,
+    /// The MiB of global tables that it declares.
+    pub declared_memory: u64,
 }
 
 /// The outcome of a build.

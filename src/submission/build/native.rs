@@ -84,7 +84,7 @@ impl Host {
         workspace::write(&folder, LIBRARY, &library)?;
         let words = [self.program.clone().into(), LIBRARY.into()].into_iter().chain(site.host_limits()).collect();
         let may_share = symbols::keep_no_state_outside(&library, solution.language);
-        let runnable = Runnable { folder, words, readable: self.readable.clone(), env: Vec::new(), is_host: true, may_share };
+        let runnable = Runnable { folder, words, readable: self.readable.clone(), env: Vec::new(), is_host: true, may_share, declared_memory: symbols::declared_memory(&library) };
         Ok(Built { notes, runnable: Ok(runnable) })
     }
 }

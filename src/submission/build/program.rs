@@ -25,7 +25,7 @@ fn interpreter_line(solution: &Solution) -> Vec<&str> {
 pub(super) fn prepare(site: &Site, solution: &Solution, python: Option<&Python>) -> Result<Built, WorkshopError> {
     let (folder, entry) = (site.lay_out(solution, str::to_owned)?, solution.entry());
     let mut notes = BuildNotes::default();
-    let mut runnable = Runnable { folder, words: Vec::new(), readable: Vec::new(), env: Vec::new(), is_host: false, may_share: true };
+    let mut runnable = Runnable { folder, words: Vec::new(), readable: Vec::new(), env: Vec::new(), is_host: false, declared_memory: 0, may_share: true };
     if let Some((&name, options)) = interpreter_line(solution).split_first() {
         let interpreter = match (python.filter(|_| needs_python(solution)), which::which(name)) {
             (Some(python), _) => {

@@ -69,7 +69,7 @@ impl Python {
             words: words.into_iter().chain(site.host_limits()).collect(),
             readable: self.interpreter.readable.iter().chain([&self.host]).cloned().collect(),
             env: self.env.clone(),
-            is_host: true,
+            is_host: true, declared_memory: 0,
             // The host cannot give a second module fresh state.
             may_share: solution.files.len() == 1,
         };

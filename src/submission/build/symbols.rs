@@ -1,9 +1,9 @@
-//! Tells from what a compiled submission imports whether its games can share a process.
+//! What a compiled submission shows of its state: above all, whether its games can share a process.
 //!
 //! The host swaps a game's globals, heap and chance. State inside the C library, such as
 //! `strtok`'s or `cin`'s, would leak from game to game, so any import not listed here rules it out.
 
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSegment, ObjectSymbol};
 
 use crate::submission::Language;
 use crate::submission::syntax::pattern;
@@ -13,6 +13,11 @@ pub(super) fn keep_no_state_outside(library: &[u8], language: Language) -> bool 
         let mut imports = library.dynamic_symbols().filter(ObjectSymbol::is_undefined);
         imports.all(|import| import.name().is_ok_and(|name| is_stateless(name) || (language == Language::Rust && is_in_every_rust_library(name))))
     })
+}
+
+/// The MiB of its global tables, which count against the memory limit only as far as they are touched.
+pub(super) fn declared_memory(library: &[u8]) -> u64 {
+    object::File::parse(library).map_or(0, |library| library.segments().map(|segment| segment.size() >> 20).fold(0, u64::saturating_add))
 }
 
 fn is_stateless(name: &str) -> bool {

@@ -20,6 +20,16 @@ struct nim_arena_piles {
     }
 };
 
+template <typename nim_arena_T>
+auto nim_arena_takes_copies(signed) -> decltype(static_cast<nim_arena_T*>(0)->action(0, 0, 0), true) {
+    return true;
+}
+
+template <typename nim_arena_T>
+bool nim_arena_takes_copies(...) {
+    return false;
+}
+
 }  // namespace
 
 extern "C" unsigned long nim_arena_size() { return sizeof(myAI); }
@@ -39,9 +49,11 @@ extern "C" void nim_arena_act(void* nim_arena_player, signed* nim_arena_given, l
     static_cast<myAI*>(nim_arena_player)->action(nim_arena_arr.nim_arena_padded + 16, nim_arena_pile, nim_arena_take);
     *nim_arena_pile_out = nim_arena_pile;
     *nim_arena_take_out = nim_arena_take;
-    const char* nim_arena_unset_part = nim_arena_pile != nim_arena_unset   ? "returned without setting the take"
-                                       : nim_arena_take != nim_arena_unset ? "returned without setting the pile"
-                                                                           : "returned without setting the pile or the take";
+    const char* nim_arena_unset_part =
+        nim_arena_takes_copies<myAI>(0)     ? "cannot give a move: the pile and the take must be int&, not int"
+        : nim_arena_pile != nim_arena_unset ? "returned without setting the take"
+        : nim_arena_take != nim_arena_unset ? "returned without setting the pile"
+                                            : "returned without setting the pile or the take";
     if (nim_arena_pile == nim_arena_unset || nim_arena_take == nim_arena_unset)
         nim_arena_fault("no_move", nim_arena_unset_part, __builtin_strlen(nim_arena_unset_part));
 }

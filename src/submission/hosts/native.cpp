@@ -266,6 +266,13 @@ void __assert_fail(const char* condition, const char* file, unsigned line, const
 int __cxa_atexit(void (*)(void*), void*, void*) noexcept { return 0; }
 int __cxa_thread_atexit_impl(void (*)(void*), void*, void*) noexcept { return 0; }
 
+// A debugging log beside the program is thrown away, like a print.
+FILE* fopen(const char* path, const char* mode) {
+    static const auto real = reinterpret_cast<decltype(&fopen)>(dlsym(RTLD_NEXT, "fopen"));
+    return real(*mode != 'r' && *path != '/' && !strstr(path, "..") ? "/dev/null" : path, mode);
+}
+FILE* fopen64(const char* path, const char* mode) { return fopen(path, mode); }
+
 // `system("pause")` and the like fail at once.
 int system(const char*) { return -1; }
 

@@ -23,30 +23,32 @@ pub(super) struct Parcel {
 }
 
 pub(super) fn parcels(path: &Path, ignored: &mut Vec<String>) -> Result<Vec<Parcel>, IntakeError> {
+    let (place, items) = read(path)?;
+    Ok(if is_container(path) { place.divide(items, ignored) } else { vec![place.parcel(items)] })
+}
+
+pub(super) fn whole(path: &Path) -> Result<Submission, IntakeError> {
+    read(path).map(|(place, items)| place.parcel(items).submission)
+}
+
+fn is_container(path: &Path) -> bool {
+    path.is_dir() || extension(&path.to_string_lossy()) == "zip"
+}
+
+fn read(path: &Path) -> Result<(Place, Vec<Item>), IntakeError> {
     let unreadable = |error| IntakeError::Unreadable(path.to_owned(), error);
-    let refused = |why| IntakeError::Refused(path.to_owned(), why);
-    let absolute = if path.is_dir() { path.canonicalize() } else { std::path::absolute(path) }
+    let is_folder = fs::metadata(path).map_err(unreadable)?.is_dir();
+    let absolute = if is_folder { path.canonicalize() } else { std::path::absolute(path) }
         .map_err(unreadable)?;
-    let place = Place {
-        typed: path.to_string_lossy().trim_end_matches('/').to_owned(),
-        absolute: absolute.to_string_lossy().into_owned(),
-    };
     let mut reader = Reader::default();
-    if fs::metadata(path).map_err(unreadable)?.is_dir() {
-        reader.folder(path, "").map_err(refused)?;
-    } else if extension(&place.typed) == "zip" {
-        reader.zip(File::open(path).map_err(unreadable)?, "").map_err(refused)?;
-    } else {
-        return Ok(vec![place.single_file(path).map_err(refused)?]);
+    match (is_folder, is_container(path)) {
+        (true, _) => reader.folder(path, ""),
+        (false, true) => reader.zip(File::open(path).map_err(unreadable)?, ""),
+        (false, false) => pick::read_with_neighbours(&mut reader, &absolute),
     }
-    let mut parcels = place.divide(reader.items, ignored);
-    if let [only] = &mut parcels[..] {
-        // Loose files that are all a folder holds take its name.
-        if only.submission.origin == place.typed {
-            *only = place.parcel_of(only.submission.clone());
-        }
-    }
-    Ok(parcels)
+    .map_err(|why| IntakeError::Refused(path.to_owned(), why))?;
+    let typed = path.to_string_lossy().trim_end_matches('/').to_owned();
+    Ok((Place { typed, absolute: absolute.to_string_lossy().into_owned() }, reader.items))
 }
 
 /// A file, folder or zip, by the path that the user would type and by its full path.
@@ -62,19 +64,6 @@ impl Place {
             typed: format!("{}/{name}", self.typed),
             absolute: format!("{}/{name}", self.absolute),
         }
-    }
-
-    /// A file named on its own brings the neighbours that it needs.
-    fn single_file(&self, path: &Path) -> Result<Parcel, String> {
-        let mut reader = Reader::default();
-        let name = file_name(&self.absolute);
-        reader.contain(name, |reader| reader.disk_file(path, name))?;
-        let Some(named) = reader.items[0].file() else { return Ok(self.parcel(reader.items)) };
-        let folder = Path::new(&self.absolute).parent().unwrap_or(path);
-        pick::read_neighbours(&mut reader, folder)?;
-        let files = Files::of(&reader.items);
-        let used = files.used_by(&named.path);
-        Ok(self.parcel(reader.items.into_iter().filter(|item| used.contains(&item.path)).collect()))
     }
 
     fn divide(&self, items: Vec<Item>, ignored: &mut Vec<String>) -> Vec<Parcel> {
@@ -162,12 +151,9 @@ impl Place {
         parcels
     }
 
+    /// One author's items, named after this place.
     fn parcel(&self, items: Vec<Item>) -> Parcel {
-        self.parcel_of(pick::submission(items))
-    }
-
-    /// Names a submission after this place.
-    fn parcel_of(&self, mut submission: Submission) -> Parcel {
+        let mut submission = pick::submission(items);
         let full = file_name(&self.absolute);
         // A dot in a folder's name, as in `J. Doe`, does not begin an extension.
         let has_extension = Language::of(full).is_some()

@@ -42,6 +42,11 @@ pub enum IntakeError {
     Empty(PathBuf),
 }
 
+/// Takes all that is in a folder as one author's, however much or little that is.
+pub fn find_one(path: &Path) -> Result<Submission, IntakeError> {
+    layout::whole(path)
+}
+
 /// Finds the submissions under these paths, and gives each a name that is not among `taken`.
 pub fn find(paths: &[impl AsRef<Path>], taken: &[&str]) -> Result<Found, IntakeError> {
     let (mut unnamed, mut ignored) = (Vec::new(), Vec::new());

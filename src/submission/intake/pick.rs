@@ -129,14 +129,17 @@ fn shared_folders(a: &str, b: &str) -> (usize, std::cmp::Reverse<usize>) {
     (shared, std::cmp::Reverse(b.matches('/').count()))
 }
 
-/// Adds the files and Python packages in `folder` that those already read may need.
-pub(super) fn read_neighbours(reader: &mut Reader, folder: &Path) -> Result<(), String> {
+/// Reads a file that was named on its own, with the files and Python packages beside it that it uses.
+pub(super) fn read_with_neighbours(reader: &mut Reader, file: &Path) -> Result<(), String> {
+    let (folder, name) =
+        (file.parent().unwrap_or(file), file.file_name().unwrap_or_default().to_string_lossy());
+    reader.contain(&name, |reader| reader.disk_file(file, &name))?;
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut unread: BTreeSet<_> = entries
         .filter_map(|entry| entry.file_name().into_string().ok())
         .filter(|name| !is_litter(name))
         .collect();
-    unread.remove(&reader.items[0].path);
+    unread.remove(&*name);
     for next in 0.. {
         let Some(item) = reader.items.get(next) else { break };
         let Some(file) = item.file() else { continue };
@@ -160,6 +163,8 @@ pub(super) fn read_neighbours(reader: &mut Reader, folder: &Path) -> Result<(), 
             })?;
         }
     }
+    let used = Files::of(&reader.items).used_by(&reader.items[0].path);
+    reader.items.retain(|item| used.contains(&item.path));
     Ok(())
 }
 
@@ -279,7 +284,7 @@ fn no_strategy(items: &[Item]) -> Rejection {
             ))
         }
         None => RejectionKind::NoStrategy.because(
-            "no file has a class myAI (C++, Python) or a struct MyAi (Rust), or is a program",
+            "no file has a class myAI (C++, Python) or a struct MyAi (Rust), or is a program (a Linux executable, or a script that begins with #!)",
         ),
     }
 }

@@ -32,14 +32,14 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn open(launch: &Launch, mut command: Command, limit: Duration) -> io::Result<Self> {
+    pub fn open(launch: &Launch, mut command: Command) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         socket.set_nonblocking(true)?;
         let prints = launch.prints.as_ref().map(|prints| prints.pipe()).transpose()?;
         command.stdin(OwnedFd::from(theirs.try_clone()?)).stdout(OwnedFd::from(theirs));
         command.stderr(prints.map_or_else(Stdio::null, Stdio::from));
         let process = launch.cell.spawn(command)?;
-        let watch = Watch::new(process.pid(), limit, "its start-up");
+        let watch = Watch::new(process.pid(), launch.memory_limit);
         let inbox = vec![0; BUFFER].into();
         Ok(Self { process, watch, socket, outbox: Vec::new(), sent: 0, inbox, unread: 0..0 })
     }

@@ -38,6 +38,8 @@ pub(super) struct Launch {
     /// Whether that program is one of our hosts, which fork.
     pub is_host: bool,
     pub time_limit: Duration,
+    /// In MiB.
+    pub memory_limit: u64,
     /// Set once its start-up is seen to use randomness or a clock.
     pub starts_up_each_game: AtomicBool,
     /// Where its own output is kept, if anywhere.

@@ -37,6 +37,8 @@ pub(super) enum Reply {
     Fault(Fault),
     /// From a host: start-up drew randomness, so it must run in each game.
     Again,
+    /// From a host, before it is ready: something that it did to make the submission start.
+    Repaired(String),
     /// From a host: the worker's process id, or the negative error number of the fork.
     Worker(i32),
     /// From a host: the worker's exit status, or its negative signal.
@@ -68,6 +70,7 @@ fn parse_words(line: &[u8]) -> Reply {
         None if is("ready") && rest.is_empty() => Some(Reply::Ready(0)),
         None if is("ready") => number(rest).map(Reply::Ready),
         None if is("again") => Some(Reply::Again),
+        None if is("repaired") => Some(Reply::Repaired(format!("{:.100}", String::from_utf8_lossy(rest)))),
         None if is("worker") => number(rest).map(Reply::Worker),
         None if is("ended") => number(rest).map(Reply::Ended),
         None if is("fault") => {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::protocol::{self, Reply};
 use super::{Launch, Session, Trouble};
@@ -22,7 +23,7 @@ pub(crate) struct Outside {
 impl Seating for Outside {
     fn seat(&self, rules: Rules) -> Box<dyn Seat> {
         let (launch, most_shared) = (Arc::clone(&self.launch), if self.may_share { usize::MAX } else { 0 });
-        Box::new(OutsideSeat { launch, rules, session: None, worker: Worker::Unused, alone_for: 0, most_shared })
+        Box::new(OutsideSeat { launch, rules, session: None, worker: Worker::Unused, alone_for: 0, most_shared, spent: Duration::ZERO })
     }
 
     fn is_process(&self) -> bool {
@@ -43,6 +44,8 @@ struct OutsideSeat {
     alone_for: usize,
     /// Lowered when the games in one worker outgrow its memory.
     most_shared: usize,
+    /// The CPU time of sessions that have ended.
+    spent: Duration,
 }
 
 /// What the session's current process has been used for.
@@ -74,6 +77,10 @@ impl Seat for OutsideSeat {
     fn swap(&mut self, _: &[(usize, usize)]) {}
 
     fn remove(&mut self, _: &[usize]) {}
+
+    fn cpu_time(&self) -> Duration {
+        self.spent + self.session.as_ref().map_or(Duration::ZERO, Session::cpu_time)
+    }
 }
 
 impl OutsideSeat {
@@ -103,12 +110,17 @@ impl OutsideSeat {
         }
     }
 
+    fn close(&mut self) {
+        self.spent = self.cpu_time();
+        self.session = None;
+    }
+
     /// Makes sure of a fitting process, and starts its time.
     fn begin(&mut self, wanted: Worker) -> Result<(), Trouble> {
         let goes_on = self.session.is_some() && (self.worker, wanted) == (Worker::Shared, Worker::Shared);
         let (is_host, time_limit) = (self.launch.is_host, self.launch.time_limit);
         if !goes_on && !is_host && self.worker != Worker::Unused {
-            self.session = None;
+            self.close();
         }
         let opened = self.session().map(drop);
         self.worker = wanted;
@@ -117,7 +129,7 @@ impl OutsideSeat {
         if !goes_on && is_host {
             session.fork(wanted == Worker::Shared)?;
         }
-        session.link.watch.renew(time_limit, "a game");
+        session.link.watch.begin_game(time_limit);
         Ok(())
     }
 
@@ -160,7 +172,9 @@ impl OutsideSeat {
             Err(Trouble::Fault(fault)) => fault,
         };
         let is_sound = self.launch.is_host && fault.kind != FaultKind::Protocol;
-        self.session.take_if(|session| !is_sound || !session.is_serving());
+        if !is_sound || !self.session.as_mut().is_some_and(Session::is_serving) {
+            self.close();
+        }
         if std::mem::replace(&mut self.worker, Worker::Alone) != Worker::Shared {
             answers.forfeit(0, fault);
             return Ok(());

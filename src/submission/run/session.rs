@@ -9,17 +9,15 @@ use rustix::process::{Pid, Signal, getpgid, kill_process};
 
 use super::link::Link;
 use super::protocol::{self, Reply};
-use super::watch::Watch;
+use super::watch::Usage;
 use super::{Launch, Trouble};
 use crate::game::Rules;
-
-/// CPU time for imports and global tables, apart from any game's.
-const START_UP_LIMIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Session {
     pub(super) link: Link,
     /// How many games one process may hold at once: 0 for a process per game.
     pub(super) offer: usize,
+    pub repairs: Vec<String>,
     is_host: bool,
     /// A host does not collect a worker until it forks the next, so this stays ours to signal.
     worker: Option<Pid>,
@@ -30,17 +28,24 @@ impl Session {
         let each_game = launch.starts_up_each_game.load(Relaxed);
         let mut command = Command::new(&launch.words[0]);
         command.args(&launch.words[1..]).args(each_game.then_some("each-game"));
-        let mut link = Link::open(launch, command, START_UP_LIMIT)?;
+        let mut link = Link::open(launch, command)?;
         protocol::write_rules(&mut link.outbox, rules);
-        let line = link.line()?;
-        match protocol::parse(line) {
-            Reply::Ready(offer) => Ok(Self { link, offer, is_host: launch.is_host, worker: None }),
-            Reply::Again if launch.is_host && !each_game => {
-                launch.starts_up_each_game.store(true, Relaxed);
-                Self::open(launch, rules)
-            }
-            Reply::Fault(fault) => Err(fault.into()),
-            _ => Err(protocol::unexpected(line, "'ready'").into()),
+        let mut repairs = Vec::new();
+        loop {
+            let line = link.line()?;
+            return match protocol::parse(line) {
+                Reply::Ready(offer) => Ok(Self { link, offer, repairs, is_host: launch.is_host, worker: None }),
+                Reply::Repaired(repair) if launch.is_host && repairs.len() < 100 => {
+                    repairs.push(repair);
+                    continue;
+                }
+                Reply::Again if launch.is_host && !each_game => {
+                    launch.starts_up_each_game.store(true, Relaxed);
+                    Self::open(launch, rules)
+                }
+                Reply::Fault(fault) => Err(fault.into()),
+                _ => Err(protocol::unexpected(line, "'ready'").into()),
+            };
         }
     }
 
@@ -51,7 +56,7 @@ impl Session {
         self.link.process.gate.iter_mut().for_each(|gate| gate.expected_fork = Some(host));
         // The first line break ends whatever part of a request the last worker left unread.
         self.link.outbox.extend_from_slice(if shared { b"\nfork many\n" } else { b"\nfork one\n" });
-        self.link.watch = Watch::new(host, START_UP_LIMIT, "its start-up");
+        self.link.watch.follow_again(host);
         let line = self.link.line()?;
         self.worker = match protocol::parse(line) {
             Reply::Worker(error @ -4095..=-1) => return Err(io::Error::from_raw_os_error(-error).into()),
@@ -59,7 +64,7 @@ impl Session {
             _ => None,
         };
         let worker = self.worker.ok_or_else(|| protocol::unexpected(line, "a worker"))?;
-        self.link.watch = Watch::new(worker, START_UP_LIMIT, "its start-up");
+        self.link.watch.follow_new(worker);
         Ok(())
     }
 
@@ -68,7 +73,7 @@ impl Session {
         if let Some(worker) = self.worker.take() {
             _ = kill_process(worker, Signal::KILL);
             self.link.clear_outbox();
-            self.link.watch = Watch::new(self.link.process.pid(), START_UP_LIMIT, "its start-up");
+            self.link.watch.follow_again(self.link.process.pid());
             while !matches!(protocol::parse(self.link.line()?), Reply::Ended(_)) {}
         }
         Ok(())
@@ -77,6 +82,10 @@ impl Session {
     /// Ends the worker, and tells whether the host is fit to fork another.
     pub(super) fn is_serving(&mut self) -> bool {
         self.end_worker().is_ok() && matches!(self.link.process.try_wait(), Ok(None))
+    }
+
+    pub(super) fn cpu_time(&self) -> Duration {
+        self.worker.into_iter().chain([self.link.process.pid()]).map(|pid| Usage::of(pid).cpu_time).sum()
     }
 
     /// The next reply, which `expected` describes and `accept` takes if it is of the right kind.

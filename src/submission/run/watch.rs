@@ -1,26 +1,31 @@
-//! Holds a process to its time limit.
+//! Holds a process to its limits.
 //!
 //! Only CPU time and time spent blocked count. Waiting for a core counts as neither, so a busy
-//! machine costs nobody a game.
+//! machine costs nobody a game. The kernel limits what a process allocates, but not what it touches
+//! of memory that was mapped beforehand, so that is watched here too.
 
 use std::fs;
 use std::time::{Duration, Instant};
 
-use rustix::param::clock_ticks_per_second;
+use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
 use crate::referee::{Fault, FaultKind};
+use crate::submission::sandbox::HOST_MEMORY;
 
 /// How often a process is looked at.
 pub(super) const TICK: Duration = Duration::from_millis(20);
+/// CPU time for imports and global tables, apart from any game's.
+const START_UP_LIMIT: Duration = Duration::from_secs(10);
 /// A process may be blocked for its time limit and this much more.
 const SLEEP_GRACE: Duration = Duration::from_secs(1);
 
 pub(super) struct Watch {
     pid: Pid,
-    limit: Duration,
-    /// What the limit is for, as in "a game".
-    scope: &'static str,
+    /// In MiB.
+    memory_limit: u64,
+    /// `None` during start-up.
+    game_limit: Option<Duration>,
     looked: Instant,
     /// CPU time at the last look, and when the limit began to run.
     used: Duration,
@@ -29,17 +34,27 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(pid: Pid, limit: Duration, scope: &'static str) -> Self {
+    /// Follows a new process as it starts up.
+    pub fn new(pid: Pid, memory_limit: u64) -> Self {
         let (used, used_before, asleep) = Default::default();
-        Self { pid, limit, scope, looked: Instant::now(), used, used_before, asleep }
+        Self { pid, memory_limit, game_limit: None, looked: Instant::now(), used, used_before, asleep }
+    }
+
+    pub fn follow_new(&mut self, pid: Pid) {
+        *self = Self::new(pid, self.memory_limit);
+    }
+
+    /// Follows a process that has been running for a while. Its time counts from the next look.
+    pub fn follow_again(&mut self, pid: Pid) {
+        *self = Self { used_before: Duration::MAX, ..Self::new(pid, self.memory_limit) };
     }
 
     /// Grants a fresh limit from now on.
-    pub fn renew(&mut self, limit: Duration, scope: &'static str) {
+    pub fn begin_game(&mut self, limit: Duration) {
         if self.looked.elapsed() >= TICK {
             self.look();
         }
-        (self.limit, self.scope, self.used_before, self.asleep) = (limit, scope, self.used, Duration::ZERO);
+        (self.game_limit, self.used_before, self.asleep) = (Some(limit), self.used, Duration::ZERO);
     }
 
     /// Cheap unless a tick has passed.
@@ -47,28 +62,29 @@ impl Watch {
         if self.looked.elapsed() < TICK {
             return Ok(());
         }
-        let used_earlier = self.used;
-        self.look();
+        let (used_earlier, resident) = (self.used, self.look());
         if self.used == used_earlier && !self.has_work() {
             self.asleep += TICK;
         }
-        let (seconds, scope) = (self.limit.as_secs_f64(), self.scope);
-        if self.used.saturating_sub(self.used_before) > self.limit {
-            Err(Fault::new(FaultKind::Time, format!("used more than {seconds} s of CPU time in {scope}")))
-        } else if self.asleep > self.limit + SLEEP_GRACE {
-            let detail = format!("stopped answering in {scope}: it waits for something, or has not flushed its reply");
-            Err(Fault::new(FaultKind::Time, detail))
+        let (limit, scope) = self.game_limit.map_or((START_UP_LIMIT, "its start-up"), |limit| (limit, "a game"));
+        let (kind, detail) = if resident > (self.memory_limit << 20) + 2 * HOST_MEMORY {
+            (FaultKind::Memory, format!("needed more than {} MiB of memory", self.memory_limit))
+        } else if self.used - self.used_before > limit {
+            (FaultKind::Time, format!("used more than {} s of CPU time in {scope}", limit.as_secs_f64()))
+        } else if self.asleep > limit + SLEEP_GRACE {
+            (FaultKind::Time, format!("stopped answering in {scope}: it waits for something, or has not flushed its reply"))
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        Err(Fault::new(kind, detail))
     }
 
-    fn look(&mut self) {
-        self.looked = Instant::now();
-        if let Ok(stat) = fs::read_to_string(format!("/proc/{}/stat", self.pid)) {
-            let ticks: u64 = fields(&stat).skip(11).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
-            self.used = Duration::from_millis(1000 * ticks / clock_ticks_per_second());
-        }
+    /// Updates the CPU time, and returns the bytes in use.
+    fn look(&mut self) -> u64 {
+        let usage = Usage::of(self.pid);
+        (self.looked, self.used) = (Instant::now(), self.used.max(usage.cpu_time));
+        self.used_before = self.used_before.min(self.used);
+        usage.resident
     }
 
     /// Whether any of its threads is running, ready to run, or waiting for the disk.
@@ -76,6 +92,22 @@ impl Watch {
         let threads = fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
         let mut stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok());
         stats.any(|stat| matches!(fields(&stat).next(), Some("R" | "D")))
+    }
+}
+
+/// What a process has used. It is all zero once the process is gone.
+pub(super) struct Usage {
+    /// With that of the children that it has collected.
+    pub cpu_time: Duration,
+    resident: u64,
+}
+
+impl Usage {
+    pub fn of(pid: Pid) -> Self {
+        let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
+        let stat = String::from_utf8_lossy(&stat);
+        let sum = |first, count| fields(&stat).skip(first).take(count).filter_map(|field| field.parse::<u64>().ok()).sum::<u64>();
+        Self { cpu_time: Duration::from_millis(1000 * sum(11, 4) / clock_ticks_per_second()), resident: sum(21, 1) * page_size() as u64 }
     }
 }
 

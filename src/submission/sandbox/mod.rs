@@ -29,7 +29,7 @@ const MIB: u64 = 1 << 20;
 /// What students have on their own machines, so recursion that works there works here.
 const PLAYER_STACK: u64 = 8 * MIB;
 /// Room for a host or an interpreter, on top of a player's own memory.
-const HOST_MEMORY: u64 = 16 * MIB;
+pub(super) const HOST_MEMORY: u64 = 16 * MIB;
 const COMPILER_MEMORY: u64 = 2048 * MIB;
 const COMPILER_OUTPUT: u64 = 512 * MIB;
 

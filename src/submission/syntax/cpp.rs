@@ -45,6 +45,16 @@ pub fn class_body(code: &str) -> Option<Range<usize>> {
     Some(opening..block_end(code, opening))
 }
 
+/// The outermost first.
+pub fn namespaces_around_class(code: &str) -> Vec<&str> {
+    let class = class_body(code).map_or(0, |body| body.start);
+    let before = pattern!(r"\bnamespace\s+([\w:]+)\s*\{").captures_iter(&code[..class]);
+    before
+        .filter(|found| block_end(code, found.get_match().end() - 1) > class)
+        .map(|found| found.extract::<1>().1[0])
+        .collect()
+}
+
 /// The whole definition of `main`.
 pub fn main_function(code: &str) -> Option<Range<usize>> {
     let head =

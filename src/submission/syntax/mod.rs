@@ -76,6 +76,13 @@ pub(super) fn wanted_names(file: &SourceFile) -> Vec<String> {
             );
         }
     }
+    if file.language() == Some(Language::Rust) {
+        names.extend(
+            pattern!(r"\bmod\s+(\w+)\s*;")
+                .captures_iter(file.text())
+                .map(|found| format!("{}.rs", found[1].to_lowercase())),
+        );
+    }
     names
 }
 

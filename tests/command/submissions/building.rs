@@ -57,6 +57,15 @@ fn each_repair_is_made_and_reported() {
         ),
         ("newer", cpp("#include <bit>", "if (std::popcount(3u) != 2) return;"), "-std=gnu++20"),
         (
+            "microsoft",
+            cpp("#include <tchar.h>", "__int64 z = 0; char b[9]; sprintf_s(b, \"%d\", 1);")
+                + "int _tmain(int, _TCHAR*[]) { return 0; }",
+            "#define __int64",
+        ),
+        ("qualifies", cpp("", "").replace("void action", "void myAI::action"), "-fpermissive"),
+        ("bessel", cpp("#include <cmath>\nint y1, j0;", "y1 = j0;"), "#define y1"),
+        ("pasted", cpp("", "\u{3000}int\u{a0}unused;"), "non-breaking spaces"),
+        (
             "no_class",
             format!(
                 "int myAI::nim_sum(const int a[]) const {{ return a[0] ^ a[1] ^ a[2] ^ a[3]; }}{DEFINED}"
@@ -65,7 +74,13 @@ fn each_repair_is_made_and_reported() {
         ),
     ];
     bots.iter().for_each(|(name, text, _)| desk.write(&format!("bots/{name}.cpp"), text));
-    let notes = desk.assert_perfect(bots.len());
+    desk.write(
+        "bots/interactive.py",
+        python("", "assert LATER")
+            + "piles = input()\nprint(myAI().action(piles))\nLATER = 1\nexit()\n",
+    );
+    let notes = desk.assert_perfect(bots.len() + 1);
+    assert!(notes.contains("interactive: set aside the test code at line 12;"), "{notes}");
     for (name, _, repair) in bots {
         assert!(
             notes
@@ -100,7 +115,39 @@ fn a_file_that_compiles_as_written_is_left_alone() {
             "Pair(1)",
         ),
     );
-    let notes = desk.assert_perfect(6);
+    desk.write("bots/spaced.cpp", format!("namespace a {{ namespace b {{ {} }} }}", cpp("", "")));
+    desk.write(
+        "bots/logs.cpp",
+        cpp(
+            "#include <cstdio>",
+            "FILE* log = fopen(\"log.txt\", \"a\"); fprintf(log, \"%d\", sum); fclose(log);",
+        ),
+    );
+    desk.write(
+        "bots/logging.py",
+        python("import logging\nlogging.basicConfig(filename='run.log')", "logging.warning(a)"),
+    );
+    desk.write(
+        "bots/rewraps.py",
+        python(
+            "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+            "print(a)",
+        ),
+    );
+    desk.write(
+        "bots/frozen.py",
+        python(
+            "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Key:\n    a: int\nclass Mixin: pass\nclass Pair(Mixin, tuple): pass", "assert Key(1) in {Key(1)} and Pair(a) in {Pair(a)}",
+        ),
+    );
+    desk.write(
+        "bots/sparse.cpp",
+        cpp(
+            "#include <vector>\nvolatile int table[400000000];",
+            "table[sum] = std::vector<int>(99999)[sum];",
+        ),
+    );
+    let notes = desk.assert_perfect(12);
     assert!(!notes.contains("note:"), "{notes}");
 }
 
@@ -130,7 +177,17 @@ fn a_project_is_built_from_the_files_that_the_class_needs() {
         b"# coding: gbk\nONE = len('\xd6\xd0')  # \xd6\xd0\xce\xc4\xd7\xa2\xca\xcd\r\n",
     );
     desk.write("bots/package/two.txt", "2");
-    desk.assert_perfect(2);
+    desk.write(
+        "bots/angled/include/myAI.hpp",
+        format!("extern \"C\" int nim_sum(const int[]);\n{DECLARED}"),
+    );
+    desk.write("bots/angled/myAI.cpp", format!("#include <myAI.hpp>\n{DEFINED}"));
+    desk.write("bots/angled/maths.c", NIM_SUM);
+    desk.write("bots/relative/myAI.py", python("from .helper import ONE", ""));
+    desk.write("bots/relative/helper.py", "ONE = 1");
+    desk.write("bots/modules/lib.rs", super::rust("mod util;", "util::nothing();"));
+    desk.write("bots/modules/util.rs", "pub fn nothing() {}");
+    desk.assert_perfect(5);
 
     desk.write("pair/myAI.h", format!("int nim_sum(const int[]);\n{DECLARED}"));
     desk.write("pair/myAI.cpp", format!("#include \"myAI.h\"\n{NIM_SUM}{DEFINED}"));
@@ -161,7 +218,14 @@ fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
             cpp("int doom = *(volatile int*)8;", ""),
             "it failed as it started: crashed with SIGSEGV",
         ),
-        ("table.cpp", cpp("volatile int table[400000000];", "table[sum]++;"), "more than 512 MiB"),
+        (
+            "table.cpp",
+            cpp(
+                "volatile char table[1500000000];\nint full = [] { for (auto& byte : table) byte = 1; return 1; }();",
+                "",
+            ),
+            "more than 512 MiB",
+        ),
     ];
     bots.iter().for_each(|(file, text, _)| desk.write(&format!("bots/{file}"), text));
     for _first_and_reprinted in 0..2 {

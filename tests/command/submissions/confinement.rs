@@ -38,7 +38,7 @@ fn forbidden_acts_fail_in_the_sandbox_and_only_there() {
         ("list", format!("os.listdir({:?})", desk.path(""))),
         ("cache", "os.listdir('..')".to_owned()),
         ("write", format!("open({made:?}, 'w')")),
-        ("write_own", "open('notes', 'w')".to_owned()),
+        ("write_own", "os.open('notes', os.O_CREAT | os.O_WRONLY)".to_owned()),
         ("truncate", format!("os.truncate({secret:?}, 6)")),
         ("chmod", format!("os.chmod({secret:?}, 0o600)")),
         ("utime", format!("os.utime({secret:?})")),

@@ -3,6 +3,7 @@
 mod building;
 mod confinement;
 mod faults;
+mod grading;
 mod repeatability;
 
 use crate::{Desk, Row, project};

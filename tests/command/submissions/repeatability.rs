@@ -70,6 +70,14 @@ fn every_source_of_chance_follows_from_the_seed() {
             python(top, &format!("if a[0]: return 0, 1 + ({number}) % a[0]")),
         );
     }
+    let by_address =
+        "class Take:\n    def __init__(self, n): self.n = n\nEARLY = {Take(1), Take(2)}";
+    let extra = "if a[0]: return 0, 1 + ({Take(n) for n in range(a[0])}.pop().n + id(self) + random.getrandbits(9)) % a[0]";
+    desk.write("bots/addresses.py", python(&format!("import random\n{by_address}"), extra));
+    desk.write(
+        "bots/shared_addresses.py",
+        python(&format!("import random\n{by_address}"), &extra.replace("id(self)", "0")),
+    );
     let hashed = "std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 1) as u32";
     desk.write(
         "bots/hasher.rs",

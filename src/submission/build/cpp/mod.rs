@@ -19,10 +19,11 @@ use project::Project;
 use unit::Unit;
 
 /// Written to a folder that is searched after all others.
-const SUPPORT: [(&str, &str); 7] = [
+const SUPPORT: [(&str, &str); 8] = [
     ("nim_arena.h", include_str!("../../hosts/stand_ins/nim_arena.h")),
     ("windows.h", include_str!("../../hosts/stand_ins/windows.h")),
     ("conio.h", include_str!("../../hosts/stand_ins/conio.h")),
+    ("tchar.h", include_str!("../../hosts/stand_ins/tchar.h")),
     ("stdafx.h", ""),
     ("pch.h", ""),
     ("nim_arena_glue.cpp", include_str!("../../hosts/glue.cpp")),
@@ -131,6 +132,11 @@ impl Job<'_> {
             let (mut archive, mut first_failure) = (vec!["rcs".to_owned(), "nim_arena_others.a".to_owned()], None);
             for (index, source) in others.into_iter().enumerate() {
                 let object = format!("nim_arena_{index}.o");
+                // A .c file may be meant as C, or be C++ under that name. The linker takes what fits.
+                let as_c = format!("nim_arena_{index}_c.o");
+                if source.ends_with(".c") && self.run(&["-xc", "-O2", "-fPIC", "-c", "-o", &as_c, &format!("./{source}")])?.succeeded {
+                    archive.push(as_c);
+                }
                 match Unit::other(source).compile(self, &object)? {
                     said if said.succeeded => archive.push(object),
                     said => first_failure = first_failure.or(Some(said)),

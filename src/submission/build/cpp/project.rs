@@ -3,12 +3,13 @@
 //! Each of these mends something that cannot compile as written, and none moves a line.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use crate::submission::source::{extension, file_name, stem};
 use crate::submission::syntax::{cpp, pattern};
 use crate::submission::{Language, Solution};
 
-const STAND_INS: [&str; 4] = ["windows.h", "conio.h", "stdafx.h", "pch.h"];
+const STAND_INS: [&str; 5] = ["windows.h", "conio.h", "tchar.h", "stdafx.h", "pch.h"];
 
 pub(super) struct Project {
     /// Each source and header, by path.
@@ -23,6 +24,7 @@ impl Project {
         let sources = solution.files.iter().filter(|file| file.language() == Some(Language::Cpp));
         let texts = sources.map(|file| (file.path.clone(), file.text().to_owned())).collect();
         let mut project = Self { texts, root: solution.entry().path.clone(), repairs: Vec::new() };
+        project.mend_spaces();
         project.mend_includes();
         // A header's own source has the rest of the class.
         let is_own_source = |path: &&String| is_source(path) && stem(path) == stem(&project.root) && project.included_by(path).contains(&project.root);
@@ -101,6 +103,27 @@ impl Project {
         Some(parts.join("/")).filter(|path| self.texts.contains_key(path))
     }
 
+    /// Text pasted from a page or typed with a Chinese keyboard has spaces that no compiler takes.
+    fn mend_spaces(&mut self) {
+        for (path, mut text) in self.texts.clone() {
+            let code = cpp::bare(&text);
+            let spaces: Vec<_> = pattern!(r"[\u{A0}\u{2002}-\u{200B}\u{3000}]").find_iter(&code).collect();
+            for space in spaces.iter().rev() {
+                text.replace_range(space.range(), " ");
+            }
+            if !spaces.is_empty() {
+                self.note(format!("replaced wide or non-breaking spaces in {path}"));
+                self.texts.insert(path, text);
+            }
+        }
+    }
+
+    /// The namespaces that `myAI` is declared in, as in `a::b`.
+    pub fn namespace_of_class(&self) -> Option<String> {
+        let code = self.included_by(&self.root).into_iter().map(|path| cpp::bare(&self.texts[&path]));
+        code.map(|code| cpp::namespaces_around_class(&code).join("::")).find(|namespace| !namespace.is_empty())
+    }
+
     /// Windows ignores letter case, IDEs add include paths, and platforms flatten and rename files.
     fn mend_includes(&mut self) {
         let loosely = |path: &str| pattern!(r"-[0-9]{1,2}(\.\w+)$").replace(&file_name(path).to_lowercase(), "$1").into_owned();
@@ -111,7 +134,7 @@ impl Project {
                     continue;
                 }
                 let name = loosely(include.name);
-                let may_be_own = include.is_quoted || name == "myai.h";
+                let may_be_own = include.is_quoted || (name.contains('.') && !Path::new("/usr/include").join(include.name).exists());
                 let (directive, repair) = match self.texts.keys().find(|&other| may_be_own && loosely(other) == name && *other != path) {
                     Some(own) => {
                         let relative = "../".repeat(path.matches('/').count()) + own;

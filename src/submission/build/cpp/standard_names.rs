@@ -43,6 +43,20 @@ const STD_NAMES: &[(&str, &str)] = &[
     ("vector", "vector"),
 ];
 
+/// Names that only Visual C++ has, with the lines that supply them.
+const MICROSOFT_NAMES: &[(&str, &str)] = &[
+    ("__int64", "#define __int64 long long"),
+    ("printf_s", "#define printf_s printf"),
+    ("scanf_s", "#define scanf_s scanf"),
+    ("sprintf_s", "#define sprintf_s sprintf"),
+];
+
+/// Lines that make way for a submission's own `y1` and the like, which only Unix headers declare.
+pub(super) fn clashing(errors: &str) -> impl Iterator<Item = String> {
+    let clashes = pattern!(r"error: '[^']*\b([jy][01n]|gamma|index)\b[^']*' redeclared as").captures_iter(errors);
+    clashes.map(|found| format!("#include <cmath>\n#include <cstring>\n#define {0} own_{0}", &found[1]))
+}
+
 /// A name that the compiler did not know.
 pub(super) struct Missing<'a> {
     name: &'a str,
@@ -73,7 +87,7 @@ impl Missing<'_> {
             (_, Some(header)) => self.lines(header),
             // Any header declares the namespace, and the next error will name what is wanted from it.
             _ if self.name == "std" => vec!["#include <cstddef>".to_owned()],
-            _ => Vec::new(),
+            _ => MICROSOFT_NAMES.iter().filter(|&&(name, _)| name == self.name).map(|&(_, line)| line.to_owned()).collect(),
         }
     }
 

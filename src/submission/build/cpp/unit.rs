@@ -20,6 +20,7 @@ pub(super) struct Unit {
     is_root: bool,
     standard: &'static str,
     is_optimised: bool,
+    is_permissive: bool,
     drops_main: bool,
     /// Constructors and destructors that are declared but not defined.
     defaulted: Vec<&'static str>,
@@ -34,12 +35,12 @@ impl Unit {
 
     pub fn other(path: String) -> Self {
         let (defaulted, prelude) = Default::default();
-        Self { path, is_root: false, standard: USUAL_STANDARD, is_optimised: true, drops_main: false, defaulted, prelude }
+        Self { path, is_root: false, standard: USUAL_STANDARD, is_optimised: true, is_permissive: false, drops_main: false, defaulted, prelude }
     }
 
     pub fn flags(&self, cpp: &Cpp) -> Vec<String> {
         let own = [self.standard, if self.is_optimised { "-O2" } else { "-O0" }];
-        own.into_iter().map(str::to_owned).chain(cpp.flags.iter().cloned()).collect()
+        own.into_iter().chain(self.is_permissive.then_some("-fpermissive")).map(str::to_owned).chain(cpp.flags.iter().cloned()).collect()
     }
 
     pub fn compile(&mut self, job: &mut Job, object: &str) -> io::Result<Said> {
@@ -69,6 +70,7 @@ impl Unit {
     fn mend(&mut self, project: &Project, errors: &str) -> bool {
         let before = (self.prelude.len(), self.defaulted.len(), self.drops_main);
         self.prelude.extend(standard_names::missing(errors).flat_map(|name| name.known_lines()));
+        self.prelude.extend(standard_names::clashing(errors));
         if errors.contains(DEFAULTED) && !errors.contains("incomplete") && self.prelude.len() == before.0 {
             self.defaulted.clear();
         }
@@ -86,6 +88,8 @@ impl Unit {
         for (standard, is_wanted) in [("-std=gnu++14", older), ("-std=gnu++20", newer)] {
             guesses.extend(is_wanted.then(|| Self { standard, ..self.clone() }));
         }
+        // Visual C++ allows `myAI::` before a member inside the class.
+        guesses.extend(errors.contains("extra qualification").then(|| Self { is_permissive: true, ..self.clone() }));
         if !unknown.is_empty() {
             guesses.push(Self { prelude: self.prelude.iter().cloned().chain(unknown).collect(), ..self.clone() });
         }
@@ -100,6 +104,7 @@ impl Unit {
             }
             if path == self.path && self.is_root {
                 let defaulted: String = self.defaulted.iter().map(|name| format!("myAI::{name}() = default; ")).collect();
+                text.extend(job.project.namespace_of_class().map(|namespace| format!("\n\nusing namespace {namespace};")));
                 text += &format!("\n\n#line 1 \"{DEFAULTED}\"\n{defaulted}\n#include <{GLUE}>\n");
             }
             workspace::write(job.folder, &path, text)?;
@@ -130,7 +135,10 @@ impl Unit {
             project.note(format!("defined {name}(), which was only declared"));
         }
         for line in &self.prelude {
-            project.note(format!("added {line}"));
+            project.note(format!("added {}", line.lines().last().unwrap_or(line)));
+        }
+        if self.is_permissive {
+            project.note(format!("built {} with -fpermissive", self.path));
         }
         if self.standard != USUAL_STANDARD {
             project.note(format!("built {} with {}", self.path, self.standard));

@@ -24,8 +24,9 @@ class OversleptError(BaseException):
 class Game:
     """One game's chance. Seeding takes microseconds, so it waits until a number is needed."""
 
-    def __init__(self, key: int) -> None:
+    def __init__(self, key: int, identities: dict[int, tuple[int, object]]) -> None:
         self.key = key
+        self.identities = identities
         self.is_touched = False
         self.generators: list[random.Random | None] = [None, None]
         self.seconds = key % 5000 / 1e6
@@ -52,14 +53,30 @@ class Game:
         return (1 << 23) + self.key % (1 << 23)
 
 
-game = Game(0)
+game = Game(0, {})
 
 
-def begin(key: int) -> None:
+def begin(key: int, continues_start_up: bool) -> None:
     global game
-    game = Game(key)
+    game = Game(key, game.identities if continues_start_up else {})
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(divmod(key, 1 << 32))
+
+
+def identity(thing: object) -> int:
+    """A number in place of an address, which would differ from run to run."""
+    # The table keeps the object alive, so that no other can take its address.
+    return game.identities.setdefault(id(thing), (len(game.identities) + 1, thing))[0]
+
+
+class Object:
+    """Stands in for `object` as the base of a submission's classes."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        # A class that also inherits from one such as `tuple` must keep hashing by value.
+        return identity(self) if type(self).__eq__ is object.__eq__ else super().__hash__()
 
 
 def entropy(count: int) -> bytes:
@@ -92,7 +109,7 @@ def of_this_game(name: str) -> Callable[..., object]:
     return lambda *values, **named: method(game.generator(0), *values, **named)
 
 
-def install(longest_sleep: float) -> None:
+def install(longest_sleep: float, is_own_file: Callable[[str], object]) -> None:
     global sleep_limit
     sleep_limit = longest_sleep
     setattr(RealRandom, "seed", seed)  # noqa: B010
@@ -105,6 +122,15 @@ def install(longest_sleep: float) -> None:
         time=lambda: game.calendar(), time_ns=lambda: int(game.calendar() * 1e9), sleep=sleep
     )
     vars(datetime).update(datetime=DateTime)
+
+    real_build_class = builtins.__build_class__
+
+    def build_class(body: Any, name: str, *bases: Any, **named: Any) -> Any:  # noqa: ANN401
+        if bases in ((), (object,)) and is_own_file(body.__code__.co_filename):
+            bases = (Object,)
+        return real_build_class(body, name, *bases, **named)
+
+    vars(builtins).update(__build_class__=build_class)
 
     real_id, real_kill = os.getpid, os.kill
     vars(os).update(

@@ -7,7 +7,10 @@ again for each game, which gives the same fresh state if `sharing` finds nowhere
 A module that nothing can change is not even run again.
 """
 
+import ast
+import builtins
 import gc
+import io
 import json
 import os
 import re
@@ -25,11 +28,13 @@ import sharing
 
 SOCKET = 63
 SHARED_GAMES = 256
+PACKAGE = "nim_arena_submission"
 # Running the module again for each game must be cheaper than forking.
 SLOWEST_SHARED_START_UP = 0.001
 FOLDER = os.getcwd() + "/"
+HOST_FOLDER = os.path.dirname(__file__)
 PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
-real_process_id = os.getpid
+real_process_id, real_open = os.getpid, open
 
 
 class NoMoveError(Exception):
@@ -39,40 +44,74 @@ class NoMoveError(Exception):
 class Submission:
     def __init__(self, path: str) -> None:
         with open(path, encoding="utf-8") as file:
-            self.source = file.read()
-        self.code: CodeType = compile(self.source, path, "exec", dont_inherit=True)
+            self.tree = ast.parse(file.read(), path)
+        self.code: CodeType = compile(self.tree, path, "exec", dont_inherit=True)
         stem = os.path.splitext(os.path.basename(path))[0]
-        self.name = "submission" if stem in sys.modules or stem.startswith("__") else stem
+        self.name = stem
+        if stem in sys.modules or stem in sys.stdlib_module_names or stem.startswith("__"):
+            # A file's name must not hide a standard module from it.
+            self.name = "submission"
+            sys.path.append(sys.path.pop(0))
         self.module: ModuleType | None = None
-        self.has_state = sharing.may_change(self.source)
+        self.has_state = True
+        self.lines_set_aside: list[int] = []
+        # So that `from .helper import x` finds what `from helper import x` does.
+        sys.modules[PACKAGE] = ModuleType(PACKAGE)
+        sys.modules[PACKAGE].__path__ = [os.path.dirname(FOLDER + path)]
 
     def run(self) -> ModuleType:
         module = sys.modules[self.name] = ModuleType(self.name)
-        module.__file__ = self.code.co_filename
-        exec(self.code, module.__dict__)
+        names = module.__dict__
+        names.update(__file__=self.code.co_filename, __package__=PACKAGE, id=chance.identity)
+        exec(self.code, names)
         return module
+
+    def set_aside(self, error: BaseException) -> bool:
+        """Drops a failed statement of test code after the class, which asks for input or exits."""
+        lines = [
+            line
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_code is self.code
+        ]
+        is_test_code = isinstance(error, EOFError | SystemExit) or self.lines_set_aside
+        if not (lines and is_test_code and hasattr(sys.modules[self.name], "myAI")):
+            return False
+        failed = [statement for statement in self.tree.body if statement.lineno <= lines[0]][-1]
+        self.tree.body.remove(failed)
+        self.lines_set_aside.append(failed.lineno)
+        self.code = compile(self.tree, self.code.co_filename, "exec", dont_inherit=True)
+        return True
 
     def start_up(self) -> int:
         """Runs the module once, and returns how many games a worker may share."""
-        try:
-            with chance.ignoring_imports(FOLDER):
-                self.module = self.run()
-        except BaseException:
-            # With other random numbers it may succeed.
-            if not chance.game.is_touched:
+        while not self.module:
+            chance.game = chance.Game(0, {})
+            try:
+                with chance.ignoring_imports(FOLDER):
+                    self.module = self.run()
+            except BaseException as error:
+                if self.set_aside(error):
+                    continue
+                # With other random numbers it may succeed.
+                if chance.game.is_touched:
+                    break
                 raise
+        self.has_state = sharing.may_change(self.tree)
         if chance.game.is_touched:
             self.module = None
             for name, module in list(sys.modules.items()):
                 if own_file(getattr(module, "__file__", None) or "/"):
                     del sys.modules[name]
-        if not sharing.is_safe(self.source):
+        if not sharing.is_safe(self.tree):
             return 0
-        began = process_time()
+        began, started_up = process_time(), chance.game
         try:
+            chance.game = chance.Game(0, {})
             self.run()
         except BaseException:
             return 0
+        finally:
+            chance.game = started_up
         return SHARED_GAMES if process_time() - began < SLOWEST_SHARED_START_UP else 0
 
 
@@ -96,6 +135,7 @@ def describe(error: BaseException) -> bytes:
         trace = trace.tb_next
     if PRINTS_ARE_READ and not isinstance(error, NoMoveError):
         lines = traceback.format_exception(type(error), error, trace)
+        lines = [line for line in lines if HOST_FOLDER not in line]
         print("".join(lines).replace(FOLDER, ""), end="", file=sys.stderr)
     place = ""
     for frame, line in traceback.walk_tb(trace):
@@ -157,10 +197,15 @@ def work(submission: Submission, is_shared: bool) -> NoReturn:
                     player, chance.game = games[game]
                     replies.append(format_move(player.action(numbers)))
                 else:
-                    chance.begin(numbers[1])
+                    chance.begin(numbers[1], continues_start_up=bool(reused) and not is_shared)
                     player = (reused or submission.run()).myAI()
                     games[numbers[0]] = player, chance.game
-                    replies.append(b"first" if player.chose_act_first(numbers[2:]) else b"second")
+                    first = player.chose_act_first(numbers[2:])
+                    if PRINTS_ARE_READ and not isinstance(first, int):
+                        print(
+                            f"[chose_act_first returned {first!r}, which counts as {bool(first)}]"
+                        )
+                    replies.append(b"first" if first else b"second")
             except BaseException as error:
                 replies.append(describe(error))
         if replies:
@@ -191,6 +236,17 @@ def serve_forks(submission: Submission) -> None:
         os.waitpid(worker, 0)
 
 
+def open_without_logs(file: Any, mode: str = "r", *more: Any, **named: Any) -> Any:  # noqa: ANN401
+    """A debugging log beside the program is thrown away, like a print."""
+    if (
+        "r" not in mode
+        and not isinstance(file, int)
+        and own_file(os.path.abspath(os.fsdecode(file)))
+    ):
+        file, mode = os.devnull, mode.replace("x", "w")
+    return real_open(file, mode, *more, **named)
+
+
 def publish_rules(line: bytes) -> None:
     _, game, piles, max_take, misere = line.decode().split()
     module = sys.modules["nim_arena"] = ModuleType("nim_arena")
@@ -206,9 +262,13 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdin = open(0, encoding="utf-8")  # noqa: SIM115
     sys.stdout = open(1, "w", buffering=1 if PRINTS_ARE_READ else -1, errors="replace")  # noqa: SIM115
+    # A submission that wraps the stream again must not see this one closed as garbage.
+    vars(sys).update(__stdout__=sys.stdout)
+    for module in builtins, io:
+        vars(module).update(open=open_without_logs)
     site.setquit()
     publish_rules(next(filter(None, batches())))
-    chance.install(int(sys.argv[3]) / 1e6)
+    chance.install(int(sys.argv[3]) / 1e6, own_file)
     # The submission's files take the place of the host's, under any name.
     sys.path[0] = os.path.dirname(FOLDER + sys.argv[1])
     del sys.modules["chance"], sys.modules["sharing"]
@@ -219,6 +279,8 @@ def main() -> None:
         return say(describe(error))
     # Collecting in a worker would touch, and so copy, every page of the host.
     gc.freeze()
+    for line in submission.lines_set_aside:
+        say(b"repaired set aside the test code at line %d" % line)
     say(b"ready %d" % offer)
     serve_forks(submission)
 

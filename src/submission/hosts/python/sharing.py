@@ -27,9 +27,9 @@ ESCAPES = {
 HARMLESS_SPECIAL = {"__init__", "__name__", "__class__"}
 
 
-def is_safe(source: str) -> bool:
+def is_safe(tree: ast.Module) -> bool:
     """Whether all its state is in its own globals."""
-    nodes = list(ast.walk(ast.parse(source)))
+    nodes = list(ast.walk(tree))
     imported: dict[str, str] = {}
     modules: set[str] = set()
     for node in nodes:
@@ -76,9 +76,8 @@ def is_safe(source: str) -> bool:
     return True
 
 
-def may_change(source: str) -> bool:
+def may_change(tree: ast.Module) -> bool:
     """False if a safe module is only constants, functions and classes, which it only calls."""
-    tree = ast.parse(source)
     nodes = list(ast.walk(tree))
     defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}

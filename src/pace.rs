@@ -3,9 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use crate::referee::Player;
+
 /// A player's pace, shared by all threads.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     /// How long its share of a task should take.
     target: Duration,
     nanos: AtomicU64,
@@ -22,6 +24,13 @@ impl Pace {
 
     pub fn new(target: Duration) -> Self {
         Self { target, ..Self::default() }
+    }
+
+    /// The usual pace for a player. A linked one gets tasks long enough to fill the vector loops even
+    /// when a game has a million moves. A submission's whole batch must fit in the time limit of one
+    /// game.
+    pub fn of(player: &Player) -> Self {
+        Self::new(Duration::from_millis(if player.seating.is_process() { 100 } else { 1000 }))
     }
 
     pub fn stride(&self) -> u64 {
@@ -42,13 +51,4 @@ impl Pace {
         let spent = Duration::from_nanos(self.nanos.load(Relaxed));
         (spent.as_secs() >= 2).then(|| spent.as_secs_f64() / self.starts.load(Relaxed) as f64)
     }
-}
-
-/// How long a whole run is likely to take.
-#[derive(Clone, Copy, Debug)]
-pub struct Forecast<'a> {
-    /// From its beginning to its end.
-    pub total: Duration,
-    /// The player that takes the largest part of that.
-    pub slowest: &'a str,
 }

@@ -1,0 +1,72 @@
+//! `compare`
+
+use nim_arena::compare::Comparison;
+use nim_arena::report;
+use nim_arena::tournament::MAX_STARTS;
+
+use super::console::say;
+use super::options::{LimitOptions, MeansOptions, SetupOptions};
+use super::progress;
+use super::roster::Roster;
+
+/// Play until it is clear whether one player is stronger than another, at 5% risk
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nim-arena compare greedy random
+  nim-arena compare staller optimal --against random noisy:0.2
+  nim-arena compare myAI.py mcts:100 --margin 2 --json")]
+pub struct Args {
+    /// A built-in player or a submission
+    a: String,
+
+    /// Another
+    b: String,
+
+    /// Have both meet these opponents on the same starts, instead of each other
+    #[arg(long, value_name = "PLAYER", num_args = 1..)]
+    against: Vec<String>,
+
+    /// Win rates that differ by less than this many points are equal
+    #[arg(long, value_name = "POINTS", default_value_t = 1.0, value_parser = parse_margin)]
+    margin: f64,
+
+    /// Print one JSON object instead of a sentence
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    setup: SetupOptions,
+
+    /// The most starts to play before giving up
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..=MAX_STARTS), help_heading = "Starts")]
+    starts: u64,
+
+    #[command(flatten)]
+    limits: LimitOptions,
+
+    #[command(flatten)]
+    means: MeansOptions,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let (setup, means) = (args.setup.setup()?, args.means.means(args.limits.limits()));
+    let mut players = Roster::in_order(&[args.a.clone(), args.b.clone()], &args.against)?
+        .players(&means.options, setup.rules())?;
+    let mut comparison = Comparison::new(setup, players.remove(0), players.remove(0));
+    (comparison.opponents, comparison.margin, comparison.most_starts) =
+        (players, args.margin / 100.0, args.starts);
+    let bar = progress::bar(args.starts, "starts");
+    let outcome = comparison.run(means.tuning, move |starts| bar.set_position(starts))?;
+    say(if args.json { report::comparison_json } else { report::comparison_sentence }(
+        &comparison,
+        &outcome,
+    ))
+}
+
+fn parse_margin(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points| (0.0..100.0).contains(points))
+        .ok_or("give a number of points from 0 to below 100")
+}

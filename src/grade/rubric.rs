@@ -1,0 +1,169 @@
+//! What counts, and how much.
+
+use serde::{Deserialize, Serialize};
+
+use crate::submission::decode;
+
+/// The four things that are scored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// `chose_act_first`: the mean of the shares of right answers on won starts and on lost starts.
+    Choice,
+    /// The share of won positions in which the move keeps the win.
+    WinningMoves,
+    /// The share of lost positions in which the move is legal.
+    LostMoves,
+    /// The share of games won as the chooser against `optimal`.
+    GamesWon,
+}
+
+impl Part {
+    /// In the order of the columns.
+    pub const ALL: [Self; 4] = [Self::Choice, Self::WinningMoves, Self::LostMoves, Self::GamesWon];
+}
+
+/// The weights and sizes of a grading. `docs/grading.md` describes its file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Rubric {
+    total: f64,
+    cpu_seconds: f64,
+    weights: Weights,
+    samples: Samples,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Unchecked {
+    total: f64,
+    cpu_seconds: f64,
+    weights: Weights,
+    samples: Samples,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Weights {
+    choice: f64,
+    winning_moves: f64,
+    lost_moves: f64,
+    games_won: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Samples {
+    games: u32,
+    positions: u32,
+    all_up_to: u32,
+}
+
+impl Default for Unchecked {
+    fn default() -> Self {
+        Self {
+            total: 100.0,
+            cpu_seconds: 600.0,
+            weights: Weights::default(),
+            samples: Samples::default(),
+        }
+    }
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self { choice: 30.0, winning_moves: 40.0, lost_moves: 10.0, games_won: 20.0 }
+    }
+}
+
+impl Default for Samples {
+    fn default() -> Self {
+        Self { games: 1000, positions: 100_000, all_up_to: 1_000_000 }
+    }
+}
+
+/// Why a rubric cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct RubricError(String);
+
+impl TryFrom<Unchecked> for Rubric {
+    type Error = RubricError;
+
+    fn try_from(
+        Unchecked { total, cpu_seconds, weights, samples }: Unchecked,
+    ) -> Result<Self, RubricError> {
+        let rubric = Self { total, cpu_seconds, weights, samples };
+        let weights = Part::ALL.map(|part| rubric.weight(part));
+        let checks = [
+            ((0.01..=1e6).contains(&total), "total must be from 0.01 to 1000000"),
+            ((0.1..=1e6).contains(&cpu_seconds), "cpu_seconds must be from 0.1 to 1000000"),
+            (
+                weights.iter().all(|weight| (0.0..=1e6).contains(weight)),
+                "each weight must be from 0 to 1000000",
+            ),
+            (weights.iter().any(|&weight| weight > 0.0), "at least one weight must be above 0"),
+            (
+                (1..=1_000_000).contains(&rubric.samples.games),
+                "samples.games must be from 1 to 1000000",
+            ),
+            (
+                (100..=2_000_000).contains(&rubric.samples.positions),
+                "samples.positions must be from 100 to 2000000",
+            ),
+            (rubric.samples.all_up_to <= 2_000_000, "samples.all_up_to must be at most 2000000"),
+        ];
+        checks
+            .iter()
+            .find(|(holds, _)| !holds)
+            .map_or(Ok(rubric), |&(_, rule)| Err(RubricError(rule.to_owned())))
+    }
+}
+
+impl Default for Rubric {
+    fn default() -> Self {
+        let Unchecked { total, cpu_seconds, weights, samples } = Unchecked::default();
+        Self { total, cpu_seconds, weights, samples }
+    }
+}
+
+impl Rubric {
+    /// The exam's own test: only the games count.
+    pub fn exam() -> Self {
+        Self {
+            weights: Weights { choice: 0.0, winning_moves: 0.0, lost_moves: 0.0, games_won: 100.0 },
+            ..Self::default()
+        }
+    }
+
+    /// Reads a TOML file's bytes. What it leaves out keeps its default, and an unknown key is an error.
+    pub fn from_toml(bytes: &[u8]) -> Result<Self, RubricError> {
+        let unchecked: Unchecked = toml::from_str(&decode::text(bytes).0)
+            .map_err(|error| RubricError(error.to_string().trim_end().to_owned()))?;
+        unchecked.try_into()
+    }
+
+    /// The score of a player with no mistake.
+    pub fn total(&self) -> f64 {
+        self.total
+    }
+
+    /// The CPU time after which a submission is set aside for review.
+    pub fn cpu_seconds(&self) -> f64 {
+        self.cpu_seconds
+    }
+
+    pub(super) fn weight(&self, part: Part) -> f64 {
+        let Weights { choice, winning_moves, lost_moves, games_won } = self.weights;
+        [choice, winning_moves, lost_moves, games_won][part as usize]
+    }
+
+    pub(super) fn games(&self) -> u64 {
+        self.samples.games.into()
+    }
+
+    /// How many positions to sample if there are this many, or `None` to take them all.
+    pub(super) fn sample_of(&self, positions: u64) -> Option<usize> {
+        (positions > self.samples.all_up_to.max(self.samples.positions).into())
+            .then_some(self.samples.positions as usize)
+    }
+}

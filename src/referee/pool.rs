@@ -1,0 +1,88 @@
+//! What a thread keeps between matches, and what all threads share about time-outs.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::seat::Seat;
+use super::{Deal, MatchTally, Player, Referee, SeatError, TIMEOUTS_ALLOWED, Tuning};
+use crate::game::Rules;
+
+/// Seats that a thread keeps open, since each may hold a process.
+const OPEN_SEATS: usize = 16;
+
+/// How often each player has run out of time.
+pub(crate) struct Timeouts(Vec<AtomicU64>);
+
+impl Timeouts {
+    pub fn new(counts: impl IntoIterator<Item = u64>) -> Self {
+        Self(counts.into_iter().map(AtomicU64::new).collect())
+    }
+
+    pub fn of(&self, player: usize) -> u64 {
+        self.0[player].load(Relaxed)
+    }
+
+    pub fn is_disqualified(&self, player: usize) -> bool {
+        self.of(player) > TIMEOUTS_ALLOWED
+    }
+
+    pub fn may_play(&self, pair: [usize; 2]) -> bool {
+        !pair.iter().any(|&player| self.is_disqualified(player))
+    }
+}
+
+/// One thread's referee, with seats for the players that it has met lately.
+pub(crate) struct SeatPool<'a> {
+    pub referee: Referee,
+    players: &'a [Player],
+    timeouts: &'a Timeouts,
+    rules: Rules,
+    /// With their players, the least recently used first.
+    open: VecDeque<(usize, Box<dyn Seat>)>,
+}
+
+impl<'a> SeatPool<'a> {
+    pub fn new(
+        players: &'a [Player],
+        timeouts: &'a Timeouts,
+        rules: Rules,
+        tuning: Tuning,
+    ) -> Self {
+        Self {
+            referee: Referee::new(rules, tuning),
+            players,
+            timeouts,
+            rules,
+            open: VecDeque::new(),
+        }
+    }
+
+    /// Plays a deal between two players, unless one of them is or becomes disqualified.
+    pub fn play(
+        &mut self,
+        pair: [usize; 2],
+        deal: &Deal,
+        record: bool,
+    ) -> Result<Option<MatchTally>, SeatError> {
+        let [mut a, mut b] = pair.map(|player| self.take_seat(player));
+        let tally = self.referee.play([&mut *a, &mut *b], deal, record, |counts| {
+            for (player, side) in
+                pair.into_iter().zip(&counts.sides).filter(|(_, side)| side.timeouts() > 0)
+            {
+                self.timeouts.0[player].fetch_add(side.timeouts(), Relaxed);
+            }
+            self.timeouts.may_play(pair)
+        });
+        self.open.extend(pair.into_iter().zip([a, b]));
+        self.open.drain(..self.open.len().saturating_sub(OPEN_SEATS));
+        tally
+    }
+
+    fn take_seat(&mut self, player: usize) -> Box<dyn Seat> {
+        let index = self.open.iter().position(|&(owner, _)| owner == player);
+        match index.and_then(|index| self.open.remove(index)) {
+            Some((_, seat)) => seat,
+            None => self.players[player].seating.seat(self.rules),
+        }
+    }
+}

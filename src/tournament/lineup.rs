@@ -1,0 +1,115 @@
+//! Who meets whom, on which starts.
+
+use crate::referee::Setup;
+
+/// The most starts in a match.
+pub const MAX_STARTS: u64 = 1_000_000_000_000;
+/// The most players in a tournament.
+pub const MAX_PLAYERS: usize = 2_000;
+
+/// A tournament's matches, by the names of the players.
+#[derive(Clone, Debug)]
+pub struct Lineup {
+    pub(super) setup: Setup,
+    pub(super) starts: u64,
+    /// Ordered by name, so that the order of entry shows nowhere.
+    pub(super) entrants: Vec<Entrant>,
+    /// Ordered, with the lower entrant first.
+    pub(super) pairs: Vec<[usize; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entrant {
+    pub name: String,
+    /// A gauntlet's opponents play more games than the rest, so they are not ranked.
+    pub is_opponent: bool,
+}
+
+/// Why a tournament cannot be held.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TournamentError {
+    /// There is no pair to play.
+    #[error("a tournament needs at least two players: add another, such as 'optimal'")]
+    TooFewPlayers,
+    /// There are more than [`MAX_PLAYERS`].
+    #[error("{0} players are too many: the most is {MAX_PLAYERS}")]
+    TooManyPlayers(usize),
+    /// Two players have one name.
+    #[error("two players are named '{0}': give each its own name")]
+    SameName(String),
+    /// The number of starts is 0, or more than [`MAX_STARTS`].
+    #[error("a match cannot have {0} starts: give a number from 1 to {MAX_STARTS}")]
+    Starts(u64),
+    /// A checkpoint or a shard has other matches.
+    #[error("the saved counts are not those of this tournament")]
+    ForeignCounts,
+}
+
+impl Lineup {
+    /// Each player meets each opponent, or with no opponents each other player.
+    pub fn new<'a>(
+        setup: Setup,
+        starts: u64,
+        players: impl IntoIterator<Item = &'a str>,
+        opponents: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self, TournamentError> {
+        let entrant =
+            |is_opponent| move |name: &str| Entrant { name: name.to_owned(), is_opponent };
+        let mut entrants: Vec<_> = players
+            .into_iter()
+            .map(entrant(false))
+            .chain(opponents.into_iter().map(entrant(true)))
+            .collect();
+        entrants.sort();
+        if !(1..=MAX_STARTS).contains(&starts) {
+            return Err(TournamentError::Starts(starts));
+        }
+        if entrants.len() > MAX_PLAYERS {
+            return Err(TournamentError::TooManyPlayers(entrants.len()));
+        }
+        if let Some([twin, _]) = entrants.array_windows().find(|[a, b]| a.name == b.name) {
+            return Err(TournamentError::SameName(twin.name.clone()));
+        }
+        let is_gauntlet = entrants.iter().any(|entrant| entrant.is_opponent);
+        let pairs: Vec<_> = (0..entrants.len())
+            .flat_map(|a| (a + 1..entrants.len()).map(move |b| [a, b]))
+            .filter(|&[a, b]| !is_gauntlet || entrants[a].is_opponent != entrants[b].is_opponent)
+            .collect();
+        if pairs.is_empty() {
+            return Err(TournamentError::TooFewPlayers);
+        }
+        Ok(Self { setup, starts, entrants, pairs })
+    }
+
+    /// The rules, the starts and the seed.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The starts in each match.
+    pub fn starts(&self) -> u64 {
+        self.starts
+    }
+
+    /// The number of matches.
+    pub fn matches(&self) -> usize {
+        self.pairs.len()
+    }
+
+    pub(super) fn matches_of(&self, entrant: usize) -> u64 {
+        let side = self.entrants[entrant].is_opponent;
+        let across = self.entrants.iter().filter(|other| other.is_opponent != side).count();
+        (if across == 0 { self.entrants.len() - 1 } else { across }) as u64
+    }
+
+    /// How many starts of each match are sampled for mistakes by stones left: a few thousand for
+    /// each player in all.
+    pub(super) fn sampled_starts(&self) -> u64 {
+        (2000 * self.entrants.len() / self.pairs.len()).clamp(20, 2000) as u64
+    }
+
+    pub(super) fn name(&self, entrant: usize) -> &str {
+        &self.entrants[entrant].name
+    }
+}
