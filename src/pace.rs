@@ -37,12 +37,17 @@ impl Pace {
         self.stride.load(Relaxed).clamp(1, Self::LONGEST_STRIDE)
     }
 
-    /// Notes a task's share, and sets the stride that would take about the target time.
+    /// Notes some starts, and sets the stride that would take about the target time.
     pub fn note(&self, starts: u64, spent: Duration) {
+        self.note_one_of(1, starts, spent);
+    }
+
+    /// The same for one of several matches in a task, which divide a stride among them.
+    pub fn note_one_of(&self, matches: usize, starts: u64, spent: Duration) {
         self.nanos.fetch_add(spent.as_nanos() as u64, Relaxed);
         self.starts.fetch_add(starts, Relaxed);
         let fitting = (starts as f64 * self.target.div_duration_f64(spent)) as u64;
-        let trusted = self.stride().max(starts.saturating_mul(Self::GROWTH));
+        let trusted = self.stride().max(starts.saturating_mul(Self::GROWTH * matches as u64));
         self.stride.store(fitting.min(trusted), Relaxed);
     }
 

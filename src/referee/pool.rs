@@ -7,9 +7,6 @@ use super::seat::Seat;
 use super::{Deal, MatchTally, Player, Referee, SeatError, TIMEOUTS_ALLOWED, Tuning};
 use crate::game::Rules;
 
-/// Seats that a thread keeps open, since each may hold a process.
-const OPEN_SEATS: usize = 16;
-
 /// How often each player has run out of time.
 pub(crate) struct Timeouts(Vec<AtomicU64>);
 
@@ -42,6 +39,11 @@ pub(crate) struct SeatPool<'a> {
 }
 
 impl<'a> SeatPool<'a> {
+    /// The seats that each thread keeps open. One may hold four descriptors, of the usual 1,024.
+    pub fn size(threads: usize) -> usize {
+        (200 / threads).clamp(3, 64)
+    }
+
     pub fn new(
         players: &'a [Player],
         timeouts: &'a Timeouts,
@@ -74,7 +76,7 @@ impl<'a> SeatPool<'a> {
             self.timeouts.may_play(pair)
         });
         self.open.extend(pair.into_iter().zip([a, b]));
-        self.open.drain(..self.open.len().saturating_sub(OPEN_SEATS));
+        self.open.drain(..self.open.len().saturating_sub(Self::size(rayon::current_num_threads())));
         tally
     }
 

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use rayon::ThreadPoolBuildError;
 
-use super::schedule::Schedule;
+use super::schedule::{Grouping, Schedule};
 use super::worker::{Shared, Worker};
 use super::{Checkpoint, Results, Shard, Tournament, TournamentError};
 use crate::pace::Pace;
 use crate::pipeline;
-use crate::referee::{GameRecord, SeatError, Timeouts, Tuning};
+use crate::referee::{GameRecord, SeatError, SeatPool, Timeouts, Tuning};
 
 /// A task's part of the log waits in memory, so it must be small.
 const LOGGED_TASK_TIME: Duration = Duration::from_millis(4);
@@ -148,20 +148,23 @@ impl Tournament {
             paces: paces.collect(),
             timeouts: Timeouts::new(checkpoint.timeouts(lineup)),
         };
-        let is_one_by_one =
-            log.is_some() || players.iter().any(|player| player.seating.is_process());
+        let grouping = match (&log, players.iter().any(|player| player.seating.is_process())) {
+            (Some(_), _) => Grouping::Runs(1),
+            (None, false) => Grouping::Runs(GROUP),
+            // One seat is the player that meets the band, and one the player before it.
+            (None, true) => Grouping::Bands(SeatPool::size(threads) - 2),
+        };
         let schedule = Schedule {
             lineup,
             paces: &shared.paces,
             threads,
-            group: if is_one_by_one { 1 } else { GROUP },
+            groups: grouping.groups(lineup),
             next_starts: checkpoint
                 .matches
                 .iter()
                 .map(|tally| starts.end.min(starts.start + tally.starts))
                 .collect(),
-            end: starts.end,
-            next_pair: 0,
+            starts: starts.clone(),
         };
         let window = threads * if log.is_some() { 2 } else { 64 };
         let worker = || {

@@ -74,8 +74,11 @@ impl<'a> Worker<'a> {
         tallies.iter_mut().for_each(|tally| tally.starts = starts);
         for &entrant in pairs.iter().flatten() {
             let matches = pairs.iter().flatten().filter(|&&other| other == entrant).count() as u32;
-            paces[entrant]
-                .note(starts, spent.get(&entrant).map_or(Duration::ZERO, |&time| time / matches));
+            paces[entrant].note_one_of(
+                pairs.len(),
+                starts,
+                spent.get(&entrant).map_or(Duration::ZERO, |&time| time / matches),
+            );
         }
         Ok(Played { task, tallies, log })
     }

@@ -100,3 +100,14 @@ fn fixed_positions_take_turns() {
     let piles = log.lines().skip(1).step_by(2).map(|row| row.split(',').nth(3).unwrap());
     assert!(piles.eq(["1 3 5 7", "0 0 2 2", "9 0 0 0"].into_iter().cycle().take(9000)));
 }
+
+#[test]
+fn tasks_grow_when_many_matches_share_them() {
+    let players = (0..20).map(|copy| builtin::player("greedy").unwrap().renamed(copy.to_string()));
+    let mut tasks = 0;
+    let counts = round_robin(5000, players.collect()).play(Tuning::default().into(), |_| {
+        tasks += 1;
+        Ok(())
+    });
+    assert!(counts.unwrap().games() / tasks > 1000, "{tasks}");
+}

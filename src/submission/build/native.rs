@@ -54,7 +54,7 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn build(site: &Site, compiler: &Tool, identity: &str) -> Result<Self, WorkshopError> {
+    pub fn build(site: &Site, compiler: &Tool, identity: &str, runtime: &str) -> Result<Self, WorkshopError> {
         let folder = site.workspace.folder()?;
         let key = Key::of(&[&[identity][..], &SOURCES.map(|(_, text)| text)].concat());
         let ((), program) = site.cache.get_or_make(&key, || {
@@ -62,8 +62,7 @@ impl Host {
                 workspace::write(&folder, name, text)?;
             }
             // A compiler outside the system's folders needs its own, newer libraries at run time too.
-            let libraries = compiler.ask(&["-print-file-name=libstdc++.so"])?;
-            let libraries = fs::canonicalize(libraries).ok().and_then(|file| Some(format!("-Wl,-rpath,{}", file.parent()?.display())));
+            let libraries = fs::canonicalize(runtime).ok().and_then(|file| Some(format!("-Wl,-rpath,{}", file.parent()?.display())));
             let flags = ["-std=gnu++17", "-O2", "-rdynamic", "-Wl,-z,now", "native.cpp", "-o", "built", "-Wl,--no-as-needed", "-lm", "-ldl"];
             let said = compiler.run(site, &folder, &[], &[&flags[..], libraries.as_deref().as_slice()].concat())?;
             if !said.succeeded {

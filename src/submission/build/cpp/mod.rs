@@ -2,6 +2,7 @@
 
 mod headers;
 mod project;
+mod runtime;
 mod standard_names;
 mod unit;
 
@@ -16,6 +17,7 @@ use crate::digest::sha256_of_parts;
 use crate::submission::{BuildNotes, Language, Solution, WorkshopError, workspace};
 use headers::Precompiled;
 use project::Project;
+use runtime::Runtime;
 use unit::Unit;
 
 /// Written to a folder that is searched after all others.
@@ -61,6 +63,7 @@ pub(super) struct Cpp {
     identity: String,
     support: PathBuf,
     precompiled: Precompiled,
+    runtime: Runtime,
     pub host: Host,
 }
 
@@ -85,8 +88,9 @@ impl Cpp {
             workspace::write(&support, name, text)?;
         }
         let identity = sha256_of_parts([&[&*toolchain][..], &REPAIR_CODE, &SUPPORT.map(|(_, text)| text)].concat());
-        let host = Host::build(site, &compiler, &toolchain)?;
-        let mut cpp = Self { compiler, version, flags, identity, support, precompiled: Precompiled::default(), host };
+        let runtime = compiler.ask(&["-print-file-name=libstdc++.so"])?;
+        let host = Host::build(site, &compiler, &toolchain, &runtime)?;
+        let mut cpp = Self { compiler, version, flags, identity, support, precompiled: Precompiled::default(), runtime: Runtime::read(&runtime), host };
         let unbuilt = solutions.iter().filter(|solution| solution.language == Language::Cpp && !site.cache.has(&cpp.key(solution)));
         cpp.precompiled = Precompiled::prepare(site, &cpp, unbuilt.map(|solution| Project::of(solution).first_header()).collect())?;
         Ok(cpp)
@@ -126,7 +130,11 @@ impl Job<'_> {
         if !compiled.succeeded {
             return Ok((root, compiled));
         }
-        let mut linked = self.link(&[])?;
+        let quick = self.link(&["-nodefaultlibs", "-lc", "-lgcc_s", "-lgcc"])?;
+        if quick.succeeded && self.cpp.runtime.completes(&fs::read(self.folder.join(LIBRARY))?) {
+            return Ok((root, compiled));
+        }
+        let mut linked = self.link(&["-Wl,-z,defs"])?;
         let others = if linked.succeeded { Vec::new() } else { self.project.other_sources() };
         if !others.is_empty() {
             let (mut archive, mut first_failure) = (vec!["rcs".to_owned(), "nim_arena_others.a".to_owned()], None);
@@ -144,16 +152,16 @@ impl Job<'_> {
             }
             let archiver = Tool::find("ar", "install binutils").map_err(io::Error::other)?;
             archiver.run(self.site, self.folder, &[], &archive)?;
-            linked = self.link(&["nim_arena_others.a"])?;
+            linked = self.link(&["-Wl,-z,defs", "nim_arena_others.a"])?;
             linked = first_failure.filter(|_| !linked.succeeded).unwrap_or(linked);
         }
         Ok((root, if linked.succeeded { compiled } else { linked }))
     }
 
-    fn link(&self, archives: &[&str]) -> io::Result<Said> {
+    fn link(&self, more: &[&str]) -> io::Result<Said> {
         let script = format!("-Wl,-T,{}/cpp.ld", self.cpp.support.display());
-        let flags = ["-shared", "-Wl,--gc-sections,-z,defs,-z,now,-z,relro", &script, "-o", LIBRARY, "nim_arena_root.o"];
-        self.run(&[&flags[..], archives].concat())
+        let flags = ["-shared", "-Wl,--gc-sections,-z,now,-z,relro", &script, "-o", LIBRARY, "nim_arena_root.o"];
+        self.run(&[&flags[..], more].concat())
     }
 
     fn run(&self, args: &[impl AsRef<std::ffi::OsStr>]) -> io::Result<Said> {
