@@ -97,7 +97,7 @@ impl Comparison {
             0 => vec![[0, 1]],
             _ => (2..players.len()).flat_map(|opponent| [[0, opponent], [1, opponent]]).collect(),
         };
-        let (pool, timeouts) = (tuning.pool()?, Timeouts::new(players.iter().map(|_| 0)));
+        let (pool, timeouts) = (tuning.pool(&players)?, Timeouts::new(players.iter().map(|_| 0)));
         let pace = Pace::of(
             players.iter().find(|player| player.seating.is_process()).unwrap_or(&players[0]),
         );

@@ -19,15 +19,16 @@ pub(crate) mod seat;
 mod starts;
 pub(crate) mod table;
 mod tally;
+mod tuning;
 
 pub use dispatch::Cpu;
 pub use examine::Answer;
 pub use fault::{Fault, FaultKind, SeatError, TIMEOUTS_ALLOWED};
 pub(crate) use play::Referee;
-pub use play::Tuning;
 pub use player::Player;
 pub(crate) use pool::{SeatPool, Timeouts};
 pub use record::{GameRecord, Role};
 pub(crate) use starts::{Deal, Purpose};
 pub use starts::{MAX_STONES, Setup, SetupError, Starts};
 pub use tally::{Forfeits, MatchTally, SideTally, StonesLeft};
+pub use tuning::Tuning;

@@ -4,36 +4,11 @@ use std::mem;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
-
 use super::batch::{Batch, Scratch};
 use super::seat::{Interrupt, Seat};
 use super::table::{LANES, Table};
-use super::{Cpu, Deal, GameRecord, MatchTally, Role, SeatError};
+use super::{Deal, GameRecord, MatchTally, Role, SeatError, Tuning};
 use crate::game::Rules;
-
-/// How the work is done. None of this can change a result.
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    /// Threads to play on. 0 means one for each core.
-    pub threads: usize,
-    /// The most games played in step.
-    pub batch: usize,
-    /// The vector instructions to use.
-    pub cpu: Cpu,
-}
-
-impl Tuning {
-    pub(crate) fn pool(self) -> Result<ThreadPool, ThreadPoolBuildError> {
-        ThreadPoolBuilder::new().num_threads(self.threads).build()
-    }
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self { threads: 0, batch: LANES, cpu: Cpu::default() }
-    }
-}
 
 /// One thread's referee.
 pub(crate) struct Referee {

@@ -135,7 +135,7 @@ impl Tournament {
         let mut checkpoint = resume.unwrap_or_else(|| Checkpoint::new(lineup));
         checkpoint.check(lineup)?;
         let starts = shard.unwrap_or(Shard::WHOLE).of(lineup.starts);
-        let pool = tuning.pool()?;
+        let pool = tuning.pool(players)?;
         let threads = pool.current_num_threads();
         let paces = players.iter().map(|player| match log {
             Some(_) if !player.seating.is_process() => Pace::new(LOGGED_TASK_TIME),

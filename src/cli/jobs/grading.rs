@@ -68,7 +68,7 @@ pub fn grade(
 
     let bar = progress::bar(prepared.len() as u64, "submissions");
     let (finished, results) = mpsc::channel();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(means.tuning.threads).build()?;
+    let pool = means.tuning.pool(prepared.iter().flat_map(|prepared| &prepared.player))?;
     pool.in_place_scope(|scope| {
         let (grading, prepared) = (&grading, &prepared);
         scope.spawn(move |_| {
