@@ -11,11 +11,14 @@ use super::roster::Roster;
 
 /// Play until it is clear whether one player is stronger than another, at 5% risk
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "nim-arena compare <A> <B> [--against <PLAYER>...] [OPTIONS]",
+    after_help = "\
 Examples:
   nim-arena compare greedy random
   nim-arena compare staller optimal --against random noisy:0.2
-  nim-arena compare myAI.py mcts:100 --margin 2 --json")]
+  nim-arena compare myAI.py mcts:100 --margin 2 --json"
+)]
 pub struct Args {
     /// A built-in player or a submission
     a: String,

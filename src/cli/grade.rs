@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Settings::new(Job::Grading(rubric.clone()), &setup, roster.entries(), args.limits.limits());
     let out = args.folder.path(&settings);
     jobs::run(&out, args.folder.force, &settings, &roster, &means)?;
-    grading::show(&out, &settings, &rubric)
+    grading::show(&out, &settings, &rubric, &roster.ignored)
 }
 
 fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
@@ -128,7 +128,7 @@ fn for_gradescope(
     let submission = submission::find_one(Path::new(path)).map_err(wrong_call)?;
     let graded = grade_one(
         grading,
-        &Roster { entrants: vec![Entrant::submitted(submission, "")] },
+        &Roster { entrants: vec![Entrant::submitted(submission, "")], ignored: Vec::new() },
         means,
         false,
     )?;

@@ -156,7 +156,11 @@ fn likely_cause(saved: &Manifest, again: &Manifest, folders: [&Path; 2], lines: 
                 )
         }
     };
-    if let Some(name) = named.iter().find(|name| toolchain(saved, name) != toolchain(again, name)) {
+    if saved.has_edited_settings() {
+        "the settings in run.json were edited after the run".to_owned()
+    } else if let Some(name) =
+        named.iter().find(|name| toolchain(saved, name) != toolchain(again, name))
+    {
         format!(
             "another compiler or interpreter: {name} was built with '{}', and now with '{}'",
             toolchain(saved, name),
@@ -172,8 +176,8 @@ fn likely_cause(saved: &Manifest, again: &Manifest, folders: [&Path; 2], lines: 
     } else if saved.version != again.version {
         format!("the run was made by nim-arena {}, and this is {}", saved.version, again.version)
     } else if named.is_empty() || lines.is_empty() {
-        "run.json was edited after the run".to_owned()
+        "the hashes in run.json were edited after the run".to_owned()
     } else {
-        "a submission ignores its seed, or run.json was edited after the run".to_owned()
+        "a submission ignores its seed".to_owned()
     }
 }

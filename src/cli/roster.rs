@@ -10,7 +10,6 @@ use nim_arena::store::{Build, Entry, FileNames, RunFolder, Source};
 use nim_arena::submission::{self, BuildNotes, Options, Prepared, Submission, Workshop};
 use nim_arena::{Player, Rules};
 
-use super::console::tell;
 use super::failure::wrong_call;
 use super::progress;
 
@@ -31,25 +30,26 @@ impl Entrant {
 
 pub struct Roster {
     pub entrants: Vec<Entrant>,
+    /// Files that belong to no submission.
+    pub ignored: Vec<String>,
 }
 
 impl Roster {
     /// The players and a gauntlet's opponents, ordered by name.
     pub fn of(players: &[String], opponents: &[String]) -> anyhow::Result<Self> {
-        let found = by_argument(&[players, opponents].concat())?.into_iter().map(
-            |(argument, mut entrant)| {
-                entrant.entry.opponent = argument >= players.len();
-                entrant
-            },
-        );
+        let (found, ignored) = by_argument(&[players, opponents].concat())?;
+        let found = found.into_iter().map(|(argument, mut entrant)| {
+            entrant.entry.opponent = argument >= players.len();
+            entrant
+        });
         let mut entrants: Vec<_> = found.collect();
         entrants.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
-        Ok(Self { entrants })
+        Ok(Self { entrants, ignored })
     }
 
     /// One entrant for each of `singles`, in their order, and then all that `others` hold.
     pub fn in_order(singles: &[String], others: &[String]) -> anyhow::Result<Self> {
-        let mut found = by_argument(&[singles, others].concat())?;
+        let (mut found, ignored) = by_argument(&[singles, others].concat())?;
         for (argument, text) in singles.iter().enumerate() {
             let count = found.iter().filter(|(from, _)| *from == argument).count();
             if count != 1 {
@@ -62,7 +62,7 @@ impl Roster {
             (a.min(&singles.len()), &first.entry.name)
                 .cmp(&(b.min(&singles.len()), &second.entry.name))
         });
-        Ok(Self { entrants: found.into_iter().map(|(_, entrant)| entrant).collect() })
+        Ok(Self { entrants: found.into_iter().map(|(_, entrant)| entrant).collect(), ignored })
     }
 
     /// Players of a saved run, in the order given.
@@ -70,7 +70,7 @@ impl Roster {
         let entrants = entries
             .into_iter()
             .map(|entry| Ok(Entrant { entry: entry.clone(), submission: entry.submission(run)? }));
-        Ok(Self { entrants: entrants.collect::<io::Result<_>>()? })
+        Ok(Self { entrants: entrants.collect::<io::Result<_>>()?, ignored: Vec::new() })
     }
 
     pub fn entries(&self) -> Vec<Entry> {
@@ -141,9 +141,12 @@ impl Roster {
     }
 }
 
-/// Each entrant with the index of the argument that named it. A built-in's name wins over a file's,
-/// and a second copy of one is `optimal#2`.
-fn by_argument(arguments: &[String]) -> anyhow::Result<Vec<(usize, Entrant)>> {
+/// Each entrant with the index of the argument that named it.
+type Named = Vec<(usize, Entrant)>;
+
+/// The entrants and the ignored files. A built-in's name wins over a file's, and a second copy of one
+/// is `optimal#2`.
+fn by_argument(arguments: &[String]) -> anyhow::Result<(Named, Vec<String>)> {
     let (mut entrants, mut paths) = (Vec::new(), Vec::new());
     let mut copies = HashMap::<String, usize>::new();
     for (argument, text) in arguments.iter().enumerate() {
@@ -162,7 +165,6 @@ fn by_argument(arguments: &[String]) -> anyhow::Result<Vec<(usize, Entrant)>> {
     let taken: Vec<_> = entrants.iter().map(|(_, entrant)| entrant.entry.name.as_str()).collect();
     let found = submission::find(&paths.iter().map(|(_, path)| path).collect::<Vec<_>>(), &taken)
         .map_err(wrong_call)?;
-    found.ignored.iter().for_each(|path| tell(format_args!("note: ignored {path}")));
     let mut folders = FileNames::default();
     entrants.extend(found.submissions.into_iter().zip(found.from_path).map(
         |(submission, path)| {
@@ -170,5 +172,5 @@ fn by_argument(arguments: &[String]) -> anyhow::Result<Vec<(usize, Entrant)>> {
             (paths[path].0, Entrant::submitted(submission, &folder))
         },
     ));
-    Ok(entrants)
+    Ok((entrants, found.ignored))
 }

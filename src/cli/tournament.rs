@@ -3,6 +3,7 @@
 use nim_arena::store::{Job, Manifest, Matches, Settings};
 use nim_arena::tournament::{Lineup, Shard};
 
+use super::console::tell;
 use super::failure::wrong_call;
 use super::jobs;
 use super::options::{FolderOptions, LimitOptions, MeansOptions, SetupOptions};
@@ -67,6 +68,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     };
     Lineup::new(setup, args.starts, names(false), names(true)).map_err(wrong_call)?;
 
+    roster.ignored.iter().for_each(|path| tell(format_args!("note: ignored {path}")));
     let out = args.folder.path(&settings);
     if !jobs::run(
         &out,

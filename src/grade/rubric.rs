@@ -41,8 +41,9 @@ struct Unchecked {
     samples: Samples,
 }
 
+/// All or none must be given: a missing one could as well mean 0 as its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 struct Weights {
     choice: f64,
     winning_moves: f64,

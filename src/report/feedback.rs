@@ -31,7 +31,7 @@ pub(super) fn text(
     };
     add(if marks.is_some() { "Why" } else { "It could not be run" }, bounded(note));
     if let Some(marks) = marks {
-        add(&scope(grading), points(marks));
+        add(&scope(grading, marks), points(marks));
         add(
             "Likely cause",
             marks.causes.iter().map(|&cause| advice(cause, grading)).collect::<Vec<_>>().join("\n"),
@@ -78,9 +78,17 @@ pub(super) fn findings(marks: &Marks) -> Vec<String> {
         .collect()
 }
 
-fn scope(grading: &Grading) -> String {
+fn scope(grading: &Grading, marks: &Marks) -> String {
     let positions = grouped(grading.positions() as u64);
+    let was_cut_short = marks.score.is_none()
+        || marks.parts[..Part::GamesWon as usize]
+            .iter()
+            .flatten()
+            .any(|part| part.tried < part.all);
     let checked = match grading.is_exhaustive() {
+        _ if was_cut_short => {
+            format!("It was too slow for all {positions} positions to be checked.")
+        }
         true => format!("All {positions} positions were checked."),
         false => format!(
             "There are too many positions to check them all, so {positions} were: the small ones,\nedge cases and a seeded sample."

@@ -123,9 +123,21 @@ impl Graded {
                 (Status::Error, None, format!("{why}: grade it again with --force"))
             }
         };
+        let doubt = author.submission.and_then(|submission| submission.doubt.as_ref());
+        let (status, score, note) = match (doubt, score) {
+            (Some(doubt), Some(score)) if score < grading.rubric().total() => (
+                Status::NeedsReview,
+                None,
+                format!("what was found scores {score:.2}, but {doubt}\n{note}"),
+            ),
+            _ => (status, score, note),
+        };
         let share = |part: Part| marks?.parts[part as usize].map(|marks| Rate(marks.share));
         let solution = author.submission.and_then(|submission| submission.solution.as_ref().ok());
-        let first_error = note.lines().find(|line| line.contains("error")).or(note.lines().next());
+        let first_error = note
+            .lines()
+            .find(|line| status == Status::CompileError && line.contains("error"))
+            .or(note.lines().next());
         let findings = marks.map(feedback::findings).unwrap_or_default();
         let row = GradeRow {
             submission: author.name.into(),

@@ -32,6 +32,8 @@ pub struct Entry {
     rejection: Option<Rejection>,
     #[serde(skip_serializing_if = "Option::is_none")]
     student_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     late: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -46,13 +48,15 @@ impl Entry {
 
     /// A submission whose files are kept under `sources/`, in a folder of this name.
     pub fn of_submission(submission: &Submission, folder: &str) -> Self {
-        let Submission { name, student_id, late, solution, ignored, .. } = submission.clone();
+        let Submission { name, student_id, late, solution, doubt, ignored, .. } =
+            submission.clone();
         let source = solution.as_ref().ok().map(|solution| Source::new(solution, folder));
         Self {
             name,
             source,
             rejection: solution.err(),
             student_id,
+            doubt,
             late,
             ignored,
             ..Self::default()
@@ -61,7 +65,7 @@ impl Entry {
 
     /// The submission as it was handed in, read back from a run folder. `None` for a built-in.
     pub fn submission(&self, run: &Path) -> io::Result<Option<Submission>> {
-        let Self { name, student_id, late, ignored, rejection, .. } = self.clone();
+        let Self { name, student_id, late, ignored, rejection, doubt, .. } = self.clone();
         let solution =
             match (&self.builtin, &self.source) {
                 (Some(_), _) => return Ok(None),
@@ -69,7 +73,15 @@ impl Entry {
                 (None, None) => Err(rejection
                     .unwrap_or_else(|| RejectionKind::NoStrategy.because("it has no files"))),
             };
-        Ok(Some(Submission { name, student_id, late, solution, ignored, origin: String::new() }))
+        Ok(Some(Submission {
+            name,
+            student_id,
+            late,
+            solution,
+            doubt,
+            ignored,
+            origin: String::new(),
+        }))
     }
 }
 

@@ -22,6 +22,7 @@ pub struct Manifest {
     pub version: String,
     /// What was asked for.
     pub settings: Settings,
+    settings_sha256: String,
     /// How each submission was built, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub builds: BTreeMap<String, Build>,
@@ -34,7 +35,9 @@ pub struct Manifest {
 #[non_exhaustive]
 pub enum ManifestError {
     /// There is no readable `run.json`.
-    #[error("cannot read {0} ({1}): give the folder of a finished run")]
+    #[error(
+        "cannot read {0} ({1}): give the folder of a finished run; the command that began an unfinished one finishes it"
+    )]
     Unreadable(PathBuf, io::Error),
     /// The file is not what a run writes.
     #[error("{0} does not describe a run: {1}")]
@@ -67,6 +70,7 @@ impl Manifest {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
+            settings_sha256: settings.hash(),
             settings,
             builds,
             files,
@@ -101,6 +105,11 @@ impl Manifest {
         }
         manifest.settings.setup().map_err(|why| invalid(&why))?;
         Ok(manifest)
+    }
+
+    /// Whether the settings are not those that this release recorded.
+    pub fn has_edited_settings(&self) -> bool {
+        self.version == env!("CARGO_PKG_VERSION") && self.settings.hash() != self.settings_sha256
     }
 
     /// Each listed file that is no longer as the run left it.

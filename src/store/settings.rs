@@ -101,12 +101,15 @@ impl Settings {
         whole
     }
 
+    pub(super) fn hash(&self) -> String {
+        sha256(serde_json::to_vec(self).expect("settings have only string keys"))
+    }
+
     /// A name for the run's folder that differs whenever the settings do.
     pub fn folder_name(&self) -> String {
-        let json = serde_json::to_vec(&self.unsharded()).expect("settings have only string keys");
         let kind = if matches!(self.job, Job::Grading(_)) { "grades" } else { &self.game };
         let shard =
             self.shard().map(|shard| format!("-shard-{}-of-{}", shard.index(), shard.count()));
-        format!("{kind}-{}{}", &sha256(json)[..10], shard.unwrap_or_default())
+        format!("{kind}-{}{}", &self.unsharded().hash()[..10], shard.unwrap_or_default())
     }
 }

@@ -88,6 +88,8 @@ pub struct Submission {
     pub late: bool,
     /// The strategy in it, or why there is none to run.
     pub solution: Result<Solution, Rejection>,
+    /// Why the strategy found may not be what its author meant. If it loses any mark, a person must look.
+    pub doubt: Option<String>,
     /// The files that the strategy does not use.
     pub ignored: Vec<String>,
     /// The file, folder or archive that holds it, as a path that the user could type.

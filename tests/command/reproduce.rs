@@ -39,7 +39,7 @@ fn an_edited_file_or_setting_is_named() {
     );
     desk.write("run/standings.csv", standings);
     desk.write("run/run.json", desk.read("run/run.json").replace("\"seed\": 42", "\"seed\": 43"));
-    assert_differs(&desk, &["matches.csv, line", "run.json was edited"]);
+    assert_differs(&desk, &["matches.csv, line", "the settings in run.json were edited"]);
 }
 
 #[cfg(target_os = "linux")]

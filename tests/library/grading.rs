@@ -187,7 +187,11 @@ fn a_rubric_sets_the_weights_and_refuses_what_it_does_not_know() {
     for (toml, words) in [
         ("[weights]\nchoise = 1", "unknown field `choise`"),
         ("total = 0", "total must be"),
-        ("[weights]\nchoice = -1", "each weight"),
+        ("[weights]\nchoice = 1", "missing field"),
+        (
+            "weights = { choice = -1, winning_moves = 1, lost_moves = 1, games_won = 1 }",
+            "each weight",
+        ),
         ("total = nan", "total must be"),
     ] {
         assert!(

@@ -86,7 +86,7 @@ fn a_folder_holds_a_submission_for_each_file_folder_and_zip() {
             ("e.cpp.txt", WHOLE),
             ("f.cpp", b""),
             ("J. Doe/x.py", PYTHON),
-            ("notes.txt", WHOLE),
+            ("notes.txt", b"to do"),
             ("__MACOSX/._a.cpp", b"junk"),
             (".DS_Store", b"junk"),
         ],
@@ -122,6 +122,16 @@ fn files_that_belong_together_are_one_submission_named_after_their_folder() {
         &[("a/myAI.h", HEADER), ("a/main.cpp", JUDGE), ("b/myAI.h", WHOLE)],
         &["a: myAI.h main.cpp", "b: myAI.h"],
     );
+    assert_layout(
+        &[
+            ("myAI.h", HEADER),
+            ("myAI.cpp", SOURCE),
+            ("bob.cpp", SOURCE),
+            ("copy.cpp", b"#include \"bob.cpp\""),
+            ("eve.txt", WHOLE),
+        ],
+        &["bob: bob.cpp", "copy: NoStrategy", "eve: NeedsReview", "myAI: myAI.cpp myAI.h"],
+    );
     assert_layout(&[("a/main.cpp", JUDGE), ("b/myAI.h", WHOLE)], &["a: NoStrategy", "b: myAI.h"]);
 }
 
@@ -156,12 +166,13 @@ fn a_canvas_download_is_grouped_by_student_and_the_latest_upload_wins() {
             ("doej_101_5001_myAI.h", HEADER),
             ("doej_101_5002_myAI.cpp", b"old"),
             ("doej_LATE_101_5009_myAI-1.cpp", SOURCE),
-            ("doej_202_5003_first_try.cpp", WHOLE),
-            ("doej_202_5004_final.cpp", OTHER),
+            ("doej_202_5003_final.cpp", WHOLE),
+            ("doej_202_5004_final-2.cpp", OTHER),
             ("roer_303_5005_report.pdf", b""),
             ("poe_e_404_5006_work.zip", &project),
             ("xu_505_5007_myAI.h", WHOLE),
-            ("xu_505_5008_again.rar", b"Rar!"),
+            ("xu_505_5008_opponent.cpp", OTHER),
+            ("yi_606_text.html", WHOLE),
         ],
         &[
             "doej (101): myAI.cpp myAI.h",
@@ -169,6 +180,7 @@ fn a_canvas_download_is_grouped_by_student_and_the_latest_upload_wins() {
             "poe_e: myAI.h",
             "roer: NoStrategy",
             "xu: NeedsReview",
+            "yi: NeedsReview",
         ],
     );
     let facts: Vec<_> = found
@@ -178,7 +190,14 @@ fn a_canvas_download_is_grouped_by_student_and_the_latest_upload_wins() {
         .collect();
     assert_eq!(
         facts,
-        [("101", true), ("202", false), ("404", false), ("303", false), ("505", false)]
+        [
+            ("101", true),
+            ("202", false),
+            ("404", false),
+            ("303", false),
+            ("505", false),
+            ("606", false)
+        ]
     );
 }
 
@@ -201,7 +220,7 @@ fn gbk_names_are_decoded_and_student_numbers_keep_their_zeros() {
     let mut archive = zip(&[
         ("0023001_AAAA.zip", &zip(&[("myAI.h", WHOLE)])[..]),
         ("0023002-BBBB.docx", b""),
-        ("0023003.7z", b""),
+        ("0023003_20270101120000.7z", b""),
     ]);
     for (stand_in, gbk) in [(b"AAAA", b"\xd5\xc5\xc8\xfd"), (b"BBBB", b"\xc0\xee\xcb\xc4")] {
         while let Some(at) = archive.windows(4).position(|window| window == stand_in) {
@@ -211,8 +230,9 @@ fn gbk_names_are_decoded_and_student_numbers_keep_their_zeros() {
     let found = find(&[("class.zip", &archive[..])], &["class.zip"]).unwrap();
     assert_eq!(
         outline(&found),
-        ["0023001_张三: myAI.h", "0023002-李四: NoStrategy", "0023003: NeedsReview"]
+        ["0023001_张三: myAI.h", "0023002-李四: NoStrategy", "0023003_20270101120000: NeedsReview"]
     );
+    assert_eq!(found.submissions[2].student_id.as_deref(), Some("0023003"));
     assert_eq!(found.submissions[0].student_id.as_deref(), Some("0023001"));
 }
 

@@ -162,7 +162,12 @@ fn floor(grading: &Grading) -> anyhow::Result<f64> {
 }
 
 /// Prints the summary of a finished grading, from its files.
-pub fn show(out: &Path, settings: &Settings, rubric: &Rubric) -> anyhow::Result<()> {
+pub fn show(
+    out: &Path,
+    settings: &Settings,
+    rubric: &Rubric,
+    ignored: &[String],
+) -> anyhow::Result<()> {
     let rows: Vec<GradeRow> = report::read_csv(open_within(out, GRADES)?)?;
     let grading = Grading::new(settings.setup()?, rubric.clone());
     let scores: Vec<_> = rows.iter().filter_map(GradeRow::points).collect();
@@ -188,6 +193,16 @@ pub fn show(out: &Path, settings: &Settings, rubric: &Rubric) -> anyhow::Result<
             one_line(row.submission.as_str()),
             row.note.as_str()
         ))?;
+    }
+    for path in ignored {
+        say(format_args!("Ignored, as nobody's code: {}", one_line(path)))?;
+    }
+    let mut by_id = BTreeMap::<_, Vec<_>>::new();
+    rows.iter().for_each(|row| {
+        by_id.entry(row.student_id.as_str()).or_default().push(row.submission.as_str())
+    });
+    for (id, names) in by_id.iter().filter(|(id, names)| !id.is_empty() && names.len() > 1) {
+        say(format_args!("The student id {id} has more than one row: {}", names.join(", ")))?;
     }
     tell(format_args!("\nGrades and feedback are in {}", out.display()));
     let errors = rows.iter().filter(|row| row.status == Status::Error).count();

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::pick::{self, Files};
-use super::tree::{Body, Item, Reader};
-use super::{IntakeError, platform};
+use super::links::{self, Files};
+use super::tree::{Item, Reader};
+use super::{IntakeError, loose, pick, platform};
 use crate::submission::source::{extension, file_name, stem};
-use crate::submission::syntax::Evidence;
 use crate::submission::{Language, Submission};
 
 /// Folders that hold a project's build, not another submission.
@@ -44,7 +43,7 @@ fn read(path: &Path) -> Result<(Place, Vec<Item>), IntakeError> {
     match (is_folder, is_container(path)) {
         (true, _) => reader.folder(path, ""),
         (false, true) => reader.zip(File::open(path).map_err(unreadable)?, ""),
-        (false, false) => pick::read_with_neighbours(&mut reader, &absolute),
+        (false, false) => links::read_with_neighbours(&mut reader, &absolute),
     }
     .map_err(|why| IntakeError::Refused(path.to_owned(), why))?;
     let typed = path.to_string_lossy().trim_end_matches('/').to_owned();
@@ -135,9 +134,9 @@ impl Place {
             (submission.name, submission.student_id) = (student.to_owned(), Some(id.to_owned()));
             parcels.push(Parcel { submission, other_names: vec![format!("{student} ({id})")] });
         }
-        let groups = loose_groups(&loose);
+        let groups = loose::groups(&loose);
         let grouped: BTreeSet<_> =
-            groups.iter().flat_map(|(_, group)| group).map(|item| &item.path).collect();
+            groups.iter().flat_map(|group| &group.items).map(|item| &item.path).collect();
         ignored.extend(
             loose
                 .iter()
@@ -145,9 +144,12 @@ impl Place {
                 .map(|item| self.join(&item.path).typed),
         );
         let is_alone = parcels.is_empty() && groups.len() == 1;
-        parcels.extend(groups.into_iter().map(|(name, group)| {
-            if is_alone { self.clone() } else { self.join(&name) }.parcel(group)
-        }));
+        for group in groups {
+            let mut parcel =
+                if is_alone { self.clone() } else { self.join(&group.main) }.parcel(group.items);
+            parcel.submission.doubt = parcel.submission.doubt.or(group.doubt);
+            parcels.push(parcel);
+        }
         parcels
     }
 
@@ -185,52 +187,4 @@ fn inside(items: &[Item]) -> Vec<Item> {
         .filter(|(path, _)| !path.is_empty())
         .map(|(path, item)| Item { path: path.to_owned(), ..item.clone() })
         .collect()
-}
-
-/// Groups the files that lie side by side, each group under the name of its main file.
-fn loose_groups(items: &[Item]) -> Vec<(String, Vec<Item>)> {
-    let files = Files::of(items);
-    let mut by_strength: Vec<_> =
-        items.iter().map(|item| (files.evidence(&item.path), item)).collect();
-    by_strength.sort_by_key(|&(evidence, _)| std::cmp::Reverse(evidence));
-    let strategies =
-        by_strength.iter().filter(|(evidence, _)| *evidence == Evidence::Implements).count();
-    let source_stems: BTreeSet<_> = items
-        .iter()
-        .filter(|item| Language::of(&item.path).is_some())
-        .map(|item| stem(&item.path))
-        .collect();
-    let (mut groups, mut claimed) = (Vec::new(), BTreeSet::new());
-    for (evidence, item) in by_strength {
-        let is_source = Language::of(&item.path).is_some();
-        let is_built_from_source = source_stems.contains(stem(&item.path)) || item.path == "a.out";
-        let stands_alone = match (evidence, &item.body) {
-            (Evidence::Implements, _) => true,
-            _ if claimed.contains(&item.path) => false,
-            (Evidence::Executable, Body::File(file)) if file.bytes().starts_with(b"\x7fELF") => {
-                !is_built_from_source
-            }
-            (Evidence::Executable, _) | (_, Body::Unreadable(_)) => true,
-            // A report named after a student may be all that they handed in.
-            _ => {
-                is_source
-                    || platform::student_number(&item.path)
-                        .is_some_and(|id| !claimed.iter().any(|path: &String| path.contains(id)))
-            }
-        };
-        if stands_alone {
-            // With one strategy, whatever is linked to it is its project. Among many, that would merge students.
-            let group = if strategies <= 1 {
-                files.linked_to(&item.path)
-            } else {
-                files.used_by(&item.path)
-            };
-            groups.push((
-                item.path.clone(),
-                items.iter().filter(|item| group.contains(&item.path)).cloned().collect(),
-            ));
-            claimed.extend(group);
-        }
-    }
-    groups
 }

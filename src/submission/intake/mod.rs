@@ -4,6 +4,8 @@
 
 mod archive;
 mod layout;
+mod links;
+mod loose;
 mod names;
 mod pick;
 mod platform;

@@ -14,7 +14,7 @@ pub(super) struct Upload<'a> {
 }
 
 pub(super) fn upload(name: &str) -> Option<Upload<'_>> {
-    moodle(name).or_else(|| canvas(name))
+    moodle(name).or_else(|| canvas(name)).or_else(|| canvas_entry(name))
 }
 
 /// `Full Name_id_assignsubmission_file`, as a folder or before a file's name.
@@ -34,10 +34,18 @@ fn canvas(name: &str) -> Option<Upload<'_>> {
     Some(Upload { student, id, late: !late.is_empty(), version: version.parse().ok()?, original })
 }
 
-/// The student's number in a name such as `20230001_张三`: its longest run of five digits or more.
+/// `name_[LATE_]userid_text.html` or `_link.html`, for what was typed into Canvas.
+fn canvas_entry(name: &str) -> Option<Upload<'_>> {
+    let shape = pattern!(r"^(.+?)_((?:LATE_|late_)?)([0-9]{2,})_((?:text|link)\.html)$");
+    let (_, [student, late, id, original]) = shape.captures(name)?.extract();
+    Some(Upload { student, id, late: !late.is_empty(), version: 0, original: original.to_owned() })
+}
+
+/// The student's number in a name such as `20230001_张三`: its first run of 5 to 13 digits. Longer
+/// ones are times of upload.
 pub(super) fn student_number(name: &str) -> Option<&str> {
-    pattern!("[0-9]{5,}")
+    pattern!("[0-9]+")
         .find_iter(name)
         .map(|digits| digits.as_str())
-        .max_by_key(|digits| digits.len())
+        .find(|digits| (5..=13).contains(&digits.len()))
 }

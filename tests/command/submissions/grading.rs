@@ -156,6 +156,25 @@ fn a_download_gives_one_safe_row_for_each_student() {
 }
 
 #[test]
+fn a_wrong_answer_beside_an_unread_file_is_not_final() {
+    let desk = Desk::new();
+    for (student, extra) in [("10001_right", ""), ("10001_wrong", "return 0, 1")] {
+        desk.write(&format!("class/{student}/myAI.py"), python("", extra));
+        desk.write(&format!("class/{student}/final.rar"), "");
+    }
+    desk.write("class/erin.pdf", "");
+    let summary = desk.succeed("grade class --stones 1..3 --out run").out;
+    let rows = desk.rows("run/grades.csv");
+    assert_eq!([&rows[0]["score"], &rows[1]["status"]], ["100.00", "needs_review"]);
+    assert!(
+        ["final.rar was not read", "class/erin.pdf", "10001 has more than one row"]
+            .iter()
+            .all(|words| summary.contains(words)),
+        "{summary}"
+    );
+}
+
+#[test]
 fn time_outs_end_only_their_part_and_endless_slowness_is_set_aside() {
     let desk = Desk::new();
     desk.write("class/hangs_when_lost.cpp", cpp("", "while (!sum) {}"));
