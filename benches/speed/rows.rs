@@ -23,7 +23,7 @@ fn row(
     peer: (&'static str, Measure),
     ours: impl Fn() -> f64 + 'static,
 ) -> Row {
-    Row { name: name.to_owned(), unit, rounds: 5, ours: Box::new(ours), peer }
+    Row { name: name.to_owned(), unit, rounds: 3, ours: Box::new(ours), peer }
 }
 
 fn plain_loop(factor: f64) -> (&'static str, Measure) {

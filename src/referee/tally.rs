@@ -101,7 +101,9 @@ impl StonesLeft {
     }
 
     pub(crate) fn band_of(stones: u64) -> usize {
-        (1..).take_while(|&band| Self::band_start(band) <= stones).count()
+        let power = stones.ilog2() as usize;
+        (2 * power).saturating_sub(1)
+            + usize::from(stones >= Self::band_start(2 * power) && power > 0)
     }
 
     pub(crate) fn add(&mut self, band: usize, positions: u64, mistakes: u64) {
@@ -128,5 +130,20 @@ impl Forfeits {
     /// A total order, so that the example is the same whichever game was played first.
     pub(crate) fn order(&self) -> (u64, &[u32], &str) {
         (self.start, &self.piles, &self.fault.detail)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::StonesLeft;
+
+    #[test]
+    fn each_number_of_stones_is_within_its_band() {
+        for stones in 1..5000 {
+            let band = StonesLeft::band_of(stones);
+            assert!(
+                (StonesLeft::band_start(band)..StonesLeft::band_start(band + 1)).contains(&stones)
+            );
+        }
     }
 }

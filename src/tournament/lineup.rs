@@ -103,10 +103,12 @@ impl Lineup {
         (if across == 0 { self.entrants.len() - 1 } else { across }) as u64
     }
 
-    /// How many starts of each match are sampled for mistakes by stones left: a few thousand for
-    /// each player in all.
-    pub(super) fn sampled_starts(&self) -> u64 {
-        (2000 * self.entrants.len() / self.pairs.len()).clamp(20, 2000) as u64
+    /// How many starts of a match are sampled for mistakes by stones left. Sampling is slow, so a large
+    /// field has it in only about four matches of each player.
+    pub(super) fn sampled_starts(&self, [a, b]: [usize; 2]) -> u64 {
+        let spacing = (self.pairs.len() / (2 * self.entrants.len())).max(1);
+        let starts = (self.starts / 200).max(6000 / self.pairs.len() as u64).clamp(100, 2000);
+        if (a + b).is_multiple_of(spacing) { starts } else { 0 }
     }
 
     pub(super) fn name(&self, entrant: usize) -> &str {

@@ -36,9 +36,7 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared) -> Self {
         let Tournament { lineup, players } = shared.tournament;
-        let mut seats =
-            SeatPool::new(players, &shared.timeouts, lineup.setup.rules(), shared.tuning);
-        seats.referee.sampled_starts = lineup.sampled_starts();
+        let seats = SeatPool::new(players, &shared.timeouts, lineup.setup.rules(), shared.tuning);
         Self { shared, seats, deal: Deal::default() }
     }
 
@@ -55,6 +53,7 @@ impl<'a> Worker<'a> {
             }
             lineup.setup.deal(numbers, &mut self.deal);
             for (&pair, tally) in pairs.iter().zip(&mut tallies) {
+                self.seats.referee.sampled_starts = lineup.sampled_starts(pair);
                 self.seats
                     .play(pair, &self.deal, encode.is_some())?
                     .inspect(|counts| tally.add(counts));
