@@ -139,6 +139,7 @@ fn no_state_passes_from_one_game_to_the_next() {
         "bots/alias.py",
         python("import math\nstore = math\nstore.last = 99", &check("store.last")),
     );
+    desk.write("bots/variables.py", python("from __future__ import annotations\nlast: Unknown = 99\nseen = [[0] * 2 for _ in range(2)]\ndef note(left):\n    global last\n    assert left < last and seen[0][0] == 99 - last\n    last, seen[0][0] = left, 99 - left", "note(sum(a))"));
     desk.write("bots/default.py", python("def memo(held=[99]): return held", &check("memo()[0]")));
     desk.write(
         "bots/function.py",
@@ -159,7 +160,7 @@ fn no_state_passes_from_one_game_to_the_next() {
     let top = "static LAST: std::sync::Mutex<Vec<u64>> = std::sync::Mutex::new(Vec::new());";
     let extra = "let mut last = LAST.lock().unwrap(); assert!(last.iter().all(|&left| left > position.stones_left())); last.push(position.stones_left());";
     desk.write("bots/mutex.rs", rust(top, extra));
-    desk.assert_perfect(16);
+    desk.assert_perfect(17);
 }
 
 #[test]

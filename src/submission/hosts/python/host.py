@@ -4,8 +4,10 @@ Usage: host.py FILE MEMORY_MIB SLEEP_MICROSECONDS
 
 A worker for one game begins from the module as start-up left it. A shared worker runs the module
 again for each game, which gives the same fresh state if `sharing` finds nowhere else to keep any.
-A module that nothing can change is not even run again.
+If only its variables can change, only those are made again, and swapped with each move.
 """
+
+import __future__
 
 import ast
 import builtins
@@ -53,7 +55,6 @@ class Submission:
             self.name = "submission"
             sys.path.append(sys.path.pop(0))
         self.module: ModuleType | None = None
-        self.has_state = True
         self.lines_set_aside: list[int] = []
         # So that `from .helper import x` finds what `from helper import x` does.
         sys.modules[PACKAGE] = ModuleType(PACKAGE)
@@ -65,6 +66,11 @@ class Submission:
         names.update(__file__=self.code.co_filename, __package__=PACKAGE, id=chance.identity)
         exec(self.code, names)
         return module
+
+    def compile_part(self, statements: list[ast.stmt]) -> CodeType:
+        flags = self.code.co_flags & __future__.annotations.compiler_flag
+        code: CodeType = compile(ast.Module(statements, []), self.code.co_filename, "exec", flags)
+        return code
 
     def set_aside(self, error: BaseException) -> bool:
         """Drops a failed statement of test code after the class, which asks for input or exits."""
@@ -79,7 +85,7 @@ class Submission:
         failed = [statement for statement in self.tree.body if statement.lineno <= lines[0]][-1]
         self.tree.body.remove(failed)
         self.lines_set_aside.append(failed.lineno)
-        self.code = compile(self.tree, self.code.co_filename, "exec", dont_inherit=True)
+        self.code = self.compile_part(self.tree.body)
         return True
 
     def start_up(self) -> int:
@@ -96,7 +102,6 @@ class Submission:
                 if chance.game.is_touched:
                     break
                 raise
-        self.has_state = sharing.may_change(self.tree)
         if chance.game.is_touched:
             self.module = None
             for name, module in list(sys.modules.items()):
@@ -149,6 +154,12 @@ def describe(error: BaseException) -> bytes:
     return f"fault {kind} {' '.join(message[:300].split())}".encode(errors="replace")
 
 
+def format_choice(first: object) -> bytes:
+    if PRINTS_ARE_READ and not isinstance(first, int):
+        print(f"[chose_act_first returned {first!r}, which counts as {bool(first)}]")
+    return b"first" if first else b"second"
+
+
 def format_move(move: Any) -> bytes:  # noqa: ANN401
     try:
         pile, take = move
@@ -184,30 +195,39 @@ def requests(lines: bytes) -> list[list[int]]:
 
 def work(submission: Submission, is_shared: bool) -> NoReturn:
     say(b"worker %d" % real_process_id())
+    module, assignments = submission.module, []
     if is_shared:
         # What a game allocates lives until its batch ends, so early collections find nothing.
         gc.set_threshold(20_000)
-    reused = None if is_shared and submission.has_state else submission.module
-    games: dict[int, tuple[Any, chance.Game]] = {}
+        if (variables := sharing.variables(submission.tree)) is None:
+            module = None
+        elif module:
+            assignments = variables
+    reset = submission.compile_part(assignments)
+    names, namespace = sharing.assigned(assignments), vars(module) if module else {}
+    games: dict[int, tuple[Any, chance.Game, dict[str, object]]] = {}
+    state: dict[str, object] = {}
     for lines in batches():
         replies = []
         for numbers in filter(None, requests(lines)):
             try:
                 if (game := numbers.pop(0)) >= 0:
-                    player, chance.game = games[game]
+                    player, chance.game, state = games[game]
+                    if state:
+                        namespace.update(state)
                     replies.append(format_move(player.action(numbers)))
                 else:
-                    chance.begin(numbers[1], continues_start_up=bool(reused) and not is_shared)
-                    player = (reused or submission.run()).myAI()
-                    games[numbers[0]] = player, chance.game
-                    first = player.chose_act_first(numbers[2:])
-                    if PRINTS_ARE_READ and not isinstance(first, int):
-                        print(
-                            f"[chose_act_first returned {first!r}, which counts as {bool(first)}]"
-                        )
-                    replies.append(b"first" if first else b"second")
+                    chance.begin(numbers[1], continues_start_up=bool(module) and not is_shared)
+                    state = {}
+                    if names:
+                        exec(reset, namespace)
+                    player = (module or submission.run()).myAI()
+                    games[numbers[0]] = player, chance.game, state
+                    replies.append(format_choice(player.chose_act_first(numbers[2:])))
             except BaseException as error:
                 replies.append(describe(error))
+            for name in names:
+                state[name] = namespace.get(name)
         if replies:
             say(*replies)
     os._exit(0)

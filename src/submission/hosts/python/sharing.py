@@ -1,7 +1,9 @@
 """Tells where a module can keep state from one game to the next."""
 
 import ast
+import builtins
 import os
+from collections.abc import Iterable
 
 # Modules that hold no state, or only what `chance` keeps for each game.
 STATELESS = {
@@ -76,18 +78,36 @@ def is_safe(tree: ast.Module) -> bool:
     return True
 
 
-def may_change(tree: ast.Module) -> bool:
-    """False if a safe module is only constants, functions and classes, which it only calls."""
+def variables(tree: ast.Module) -> list[ast.stmt] | None:
+    """The assignments that hold all of a safe module's state, if its other parts can never change.
+
+    That is so when the rest is constants, functions and classes, which it only ever calls.
+    """
     nodes = list(ast.walk(tree))
     defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
-    return not all(map(is_fixed, tree.body)) or any(
-        isinstance(node, ast.Global)
-        or (isinstance(node, ast.Name) and node.id == "type")
-        or (isinstance(node, ast.Name) and node.id in defined and id(node) not in called)
-        or (isinstance(node, ast.Attribute) and node.attr in {"__class__", "mro"})
-        for node in nodes
-    )
+    rebound = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    assignments = [node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)]
+    names = assigned(assignments)
+    others = [node for node in tree.body if node not in assignments]
+    imported = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    bound_elsewhere = defined | imported | vars(builtins).keys()
+    if not all(map(is_fixed, others)) or not rebound <= names or names & bound_elsewhere:
+        return None
+    for node in nodes:
+        match node:
+            case ast.Name(id="type") | ast.Attribute(attr="__class__" | "mro"):
+                return None
+            case ast.Name(id=name) if name in defined and id(node) not in called:
+                return None
+    return [*assignments] if rebound or not all(map(is_fixed, assignments)) else []
+
+
+def assigned(statements: Iterable[ast.AST]) -> set[str]:
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    return {
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
 
 
 def is_fixed(node: ast.AST | None) -> bool:
