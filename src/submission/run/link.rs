@@ -17,6 +17,7 @@ use crate::referee::{Fault, FaultKind};
 use crate::submission::sandbox::Jailed;
 
 const LONGEST_LINE: usize = 4096;
+const MOST_BLANK_LINES: usize = 100;
 const BUFFER: usize = 64 * 1024;
 
 pub(super) struct Link {
@@ -46,13 +47,15 @@ impl Link {
 
     /// The next line that is not blank, trimmed. Sends the outbox while it waits.
     pub fn line(&mut self) -> Result<&[u8], Trouble> {
+        let mut blank_lines = 0;
         loop {
             let unread = &self.inbox[self.unread.clone()];
             match unread.iter().take(LONGEST_LINE).position(|&byte| byte == b'\n') {
                 Some(length) => {
                     let line = self.unread.start..self.unread.start + length;
                     self.unread.start = line.end + 1;
-                    if !self.inbox[line.clone()].trim_ascii().is_empty() {
+                    blank_lines += 1;
+                    if blank_lines > MOST_BLANK_LINES || !self.inbox[line.clone()].trim_ascii().is_empty() {
                         return Ok(self.inbox[line].trim_ascii());
                     }
                 }
@@ -78,7 +81,7 @@ impl Link {
         loop {
             self.send_some()?;
             self.wait()?;
-            self.watch.check()?;
+            let was_blocked = self.watch.check()?;
             match self.socket.read(&mut self.inbox[self.unread.end..]) {
                 Ok(0) => return Err(self.cause_of_silence()),
                 Ok(count) => {
@@ -86,6 +89,7 @@ impl Link {
                     return Ok(());
                 }
                 Err(error) => match error.kind() {
+                    ErrorKind::WouldBlock if was_blocked => self.watch.charge_sleep(),
                     ErrorKind::WouldBlock | ErrorKind::Interrupted => {}
                     ErrorKind::ConnectionReset => return Err(self.cause_of_silence()),
                     _ => return Err(error.into()),
@@ -136,6 +140,7 @@ impl Link {
                 (Ok(Some(status)), _) => return protocol::ending(status.code(), status.signal()).into(),
                 (Err(error), _) => return error.into(),
                 (_, Err(fault)) => return fault.into(),
+                (_, Ok(true)) => self.watch.charge_sleep(),
                 _ => std::thread::sleep(Duration::from_micros(200)),
             }
         }

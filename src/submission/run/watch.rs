@@ -57,15 +57,13 @@ impl Watch {
         (self.game_limit, self.used_before, self.asleep) = (Some(limit), self.used, Duration::ZERO);
     }
 
-    /// Cheap unless a tick has passed.
-    pub fn check(&mut self) -> Result<(), Fault> {
+    /// Checks the limits, and tells whether the process was found blocked. Cheap unless a tick has
+    /// passed.
+    pub fn check(&mut self) -> Result<bool, Fault> {
         if self.looked.elapsed() < TICK {
-            return Ok(());
+            return Ok(false);
         }
         let (used_earlier, resident) = (self.used, self.look());
-        if self.used == used_earlier && !self.has_work() {
-            self.asleep += TICK;
-        }
         let (limit, scope) = self.game_limit.map_or((START_UP_LIMIT, "its start-up"), |limit| (limit, "a game"));
         let (kind, detail) = if resident > (self.memory_limit << 20) + 2 * HOST_MEMORY {
             (FaultKind::Memory, format!("needed more than {} MiB of memory", self.memory_limit))
@@ -74,9 +72,15 @@ impl Watch {
         } else if self.asleep > limit + SLEEP_GRACE {
             (FaultKind::Time, format!("stopped answering in {scope}: it waits for something, or has not flushed its reply"))
         } else {
-            return Ok(());
+            return Ok(self.used == used_earlier && !self.has_work());
         };
         Err(Fault::new(kind, detail))
+    }
+
+    /// Charges a tick to a process that was found blocked, and has still not replied. One that has
+    /// replied was only waiting for the next request.
+    pub fn charge_sleep(&mut self) {
+        self.asleep += TICK;
     }
 
     /// Updates the CPU time, and returns the bytes in use.

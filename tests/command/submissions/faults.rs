@@ -160,6 +160,16 @@ fn prints_and_reads_do_no_harm() {
 }
 
 #[test]
+fn waiting_for_a_slow_opponent_is_not_a_fault() {
+    let desk = Desk::new();
+    desk.succeed("new cpp");
+    let options =
+        "--game bash --max-take 1 --position 180 --starts 1 --time-limit 0.05 --fork-per-game";
+    desk.succeed(&format!("tournament myAI.cpp mcts:12000 {options} --out run"));
+    assert_eq!(desk.rows("run/forfeits.csv"), []);
+}
+
+#[test]
 fn a_rare_crash_loses_exactly_its_own_games() {
     let desk = Desk::new();
     desk.write("sound.cpp", cpp("", ""));
