@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only submissions use some parts"))]
 
 // Lets the built-in strategies import the library as any user's would.
 extern crate self as nim_arena;

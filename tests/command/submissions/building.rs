@@ -79,7 +79,9 @@ fn each_repair_is_made_and_reported() {
         python("", "assert LATER")
             + "piles = input()\nprint(myAI().action(piles))\nLATER = 1\nexit()\n",
     );
-    let notes = desk.assert_perfect(bots.len() + 1);
+    desk.write("bots/from_a_page.py", python("", "").replace("    ", "\u{a0} \u{a0} "));
+    let notes = desk.assert_perfect(bots.len() + 2);
+    assert!(notes.contains("from_a_page: replaced wide"), "{notes}");
     assert!(notes.contains("interactive: set aside the test code at line 12;"), "{notes}");
     for (name, _, repair) in bots {
         assert!(

@@ -43,10 +43,18 @@ class NoMoveError(Exception):
     """`action` returned something that is not a move."""
 
 
+def parse(source: str, path: str) -> tuple[ast.Module, bool]:
+    """The module, and whether it took replacing the wide or non-breaking spaces of pasted text."""
+    try:
+        return ast.parse(source, path), False
+    except SyntaxError:
+        return ast.parse(re.sub("[\u00a0\u2002-\u200a\u3000]", " ", source), path), True
+
+
 class Submission:
     def __init__(self, path: str) -> None:
         with open(path, encoding="utf-8") as file:
-            self.tree = ast.parse(file.read(), path)
+            self.tree, self.is_respaced = parse(file.read(), path)
         self.code: CodeType = compile(self.tree, path, "exec", dont_inherit=True)
         stem = os.path.splitext(os.path.basename(path))[0]
         self.name = stem
@@ -299,6 +307,8 @@ def main() -> None:
         return say(describe(error))
     # Collecting in a worker would touch, and so copy, every page of the host.
     gc.freeze()
+    if submission.is_respaced:
+        say(b"repaired replaced wide or non-breaking spaces")
     for line in submission.lines_set_aside:
         say(b"repaired set aside the test code at line %d" % line)
     say(b"ready %d" % offer)
