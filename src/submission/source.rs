@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use super::syntax::pattern;
 use super::{Rejection, decode};
 use crate::digest::sha256_of_parts;
 
@@ -126,6 +127,11 @@ pub(super) fn file_name(path: &str) -> &str {
 pub(super) fn stem(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| if stem.is_empty() { name } else { stem })
+}
+
+/// A file's name without the `-1` that Canvas adds to a resubmission.
+pub(super) fn without_resubmission_mark(name: &str) -> String {
+    pattern!(r"-[0-9]{1,2}(\.\w+)$").replace(name, "$1").into_owned()
 }
 
 /// In lower case, and empty if there is none.

@@ -102,7 +102,7 @@ impl Checkpoint {
 
     /// The names of the players that it shows to be disqualified.
     pub fn disqualified<'a>(&self, lineup: &'a Lineup) -> Vec<&'a str> {
-        let is_out = self.timeouts(lineup).into_iter().map(|count| count > TIMEOUTS_ALLOWED);
+        let is_out = self.is_out(lineup);
         lineup
             .entrants
             .iter()
@@ -110,6 +110,11 @@ impl Checkpoint {
             .filter(|&(_, is_out)| is_out)
             .map(|(entrant, _)| entrant.name.as_str())
             .collect()
+    }
+
+    /// For each entrant, whether it has run out of time too often.
+    pub(super) fn is_out(&self, lineup: &Lineup) -> Vec<bool> {
+        self.timeouts(lineup).into_iter().map(|count| count > TIMEOUTS_ALLOWED).collect()
     }
 
     /// Saved counts may have been damaged, or made for another tournament.

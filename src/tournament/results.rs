@@ -88,8 +88,7 @@ impl Lineup {
         if whole.matches.iter().any(|tally| tally.starts != self.starts) {
             return Err(TournamentError::ForeignCounts);
         }
-        let disqualified: Vec<_> =
-            whole.timeouts(self).into_iter().map(|count| count > TIMEOUTS_ALLOWED).collect();
+        let disqualified = whole.is_out(self);
         for (pair, tally) in self.pairs.iter().zip(&mut whole.matches) {
             let is_out = pair.map(|entrant| disqualified[entrant]);
             if is_out.contains(&true) {

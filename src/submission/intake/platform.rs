@@ -1,5 +1,6 @@
 //! The names that course platforms give to what students upload.
 
+use crate::submission::source::without_resubmission_mark;
 use crate::submission::syntax::pattern;
 
 /// What a platform's name for a file or folder says.
@@ -30,7 +31,7 @@ fn canvas(name: &str) -> Option<Upload<'_>> {
         r"^([^_0-9][^_]*(?:_[^_0-9]+)*?)_((?:LATE_|late_)?)([0-9]{2,})_([0-9]{2,})_(.+\.\w+)$"
     );
     let (_, [student, late, id, version, original]) = shape.captures(name)?.extract();
-    let original = pattern!(r"-[0-9]{1,2}(\.\w+)$").replace(original, "$1").into_owned();
+    let original = without_resubmission_mark(original);
     Some(Upload { student, id, late: !late.is_empty(), version: version.parse().ok()?, original })
 }
 

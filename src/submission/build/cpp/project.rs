@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::submission::source::{extension, file_name, stem};
+use crate::submission::source::{extension, file_name, stem, without_resubmission_mark};
 use crate::submission::syntax::{cpp, pattern};
 use crate::submission::{Language, Solution};
 
@@ -126,7 +126,7 @@ impl Project {
 
     /// Windows ignores letter case, IDEs add include paths, and platforms flatten and rename files.
     fn mend_includes(&mut self) {
-        let loosely = |path: &str| pattern!(r"-[0-9]{1,2}(\.\w+)$").replace(&file_name(path).to_lowercase(), "$1").into_owned();
+        let loosely = |path: &str| without_resubmission_mark(&file_name(path).to_lowercase());
         for (path, text) in self.texts.clone() {
             let mut mended = text.clone();
             for include in cpp::includes(&text).into_iter().rev() {
