@@ -23,19 +23,21 @@ mod prints;
 mod source;
 mod syntax;
 
-cfg_select! {
-    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
-        mod build;
-        mod run;
-        mod sandbox;
-        mod workshop;
-        mod workspace;
-    }
-    _ => {
-        #[path = "unsupported.rs"]
-        mod workshop;
-    }
-}
+// Not `cfg_select!`, because rustfmt does not look for modules inside it.
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod build;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod run;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod sandbox;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod workspace;
+
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "unsupported.rs"
+)]
+mod workshop;
 
 pub use intake::{Found, IntakeError, find, find_one};
 pub use options::{Limits, Options};

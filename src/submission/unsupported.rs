@@ -13,7 +13,12 @@ impl Workshop {
     }
 
     /// Cannot be called, since there is no workshop.
-    pub fn prepare(&self, _: &[Submission], _: Rules, _: impl Fn() + Sync) -> Result<Vec<Prepared>, WorkshopError> {
+    pub fn prepare(
+        &self,
+        _: &[Submission],
+        _: Rules,
+        _: impl Fn() + Sync,
+    ) -> Result<Vec<Prepared>, WorkshopError> {
         match *self {}
     }
 }

@@ -12,7 +12,10 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::build::{Built, Runnable, Site, Toolchains};
 use super::run::{Launch, Outside, Session, Trouble};
 use super::sandbox::{Cell, Duty};
-use super::{BuildNotes, Limits, Options, Prepared, Rejection, RejectionKind, Solution, Submission, WorkshopError};
+use super::{
+    BuildNotes, Limits, Options, Prepared, Rejection, RejectionKind, Solution, Submission,
+    WorkshopError,
+};
 use crate::game::Rules;
 use crate::referee::Player;
 
@@ -22,7 +25,9 @@ pub struct Workshop(Site);
 impl Workshop {
     /// Fails if the options ask for confinement and this system has none.
     pub fn open(options: Options) -> Result<Self, WorkshopError> {
-        if !Limits::TIME.contains(&options.limits.time) || !Limits::MEMORY.contains(&options.limits.memory) {
+        if !Limits::TIME.contains(&options.limits.time)
+            || !Limits::MEMORY.contains(&options.limits.memory)
+        {
             return Err(WorkshopError::Limits);
         }
         if options.confined {
@@ -37,18 +42,34 @@ impl Workshop {
     /// Builds each submission and starts it once under these rules. `on_done` counts them off.
     ///
     /// A submission's own failure is part of its result. A missing compiler is an error.
-    pub fn prepare(&self, submissions: &[Submission], rules: Rules, on_done: impl Fn() + Sync) -> Result<Vec<Prepared>, WorkshopError> {
-        let pool = ThreadPoolBuilder::new().num_threads(self.0.options.threads).build().map_err(io::Error::other)?;
-        let solutions = submissions.iter().filter_map(|submission| submission.solution.as_ref().ok());
-        let distinct: BTreeMap<_, _> = solutions.map(|solution| (solution.hash(), solution)).collect();
+    pub fn prepare(
+        &self,
+        submissions: &[Submission],
+        rules: Rules,
+        on_done: impl Fn() + Sync,
+    ) -> Result<Vec<Prepared>, WorkshopError> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(self.0.options.threads)
+            .build()
+            .map_err(io::Error::other)?;
+        let solutions =
+            submissions.iter().filter_map(|submission| submission.solution.as_ref().ok());
+        let distinct: BTreeMap<_, _> =
+            solutions.map(|solution| (solution.hash(), solution)).collect();
         let started: BTreeMap<_, _> = pool.install(|| {
-            let toolchains = Toolchains::find(&self.0, &distinct.values().copied().collect::<Vec<_>>())?;
-            let started = Vec::from_iter(&distinct).into_par_iter().with_max_len(1).map(|(hash, solution)| {
-                let Built { mut notes, runnable } = toolchains.build(&self.0, solution)?;
-                let player = runnable.map_or_else(|rejection| Ok(Err(rejection)), |runnable| self.start(solution, runnable, rules, &mut notes))?;
-                on_done();
-                Ok((hash, Prepared { notes, player }))
-            });
+            let toolchains =
+                Toolchains::find(&self.0, &distinct.values().copied().collect::<Vec<_>>())?;
+            let started = Vec::from_iter(&distinct).into_par_iter().with_max_len(1).map(
+                |(hash, solution)| {
+                    let Built { mut notes, runnable } = toolchains.build(&self.0, solution)?;
+                    let player = runnable.map_or_else(
+                        |rejection| Ok(Err(rejection)),
+                        |runnable| self.start(solution, runnable, rules, &mut notes),
+                    )?;
+                    on_done();
+                    Ok((hash, Prepared { notes, player }))
+                },
+            );
             started.collect::<Result<_, WorkshopError>>()
         })?;
         let prepared = submissions.iter().map(|submission| match &submission.solution {
@@ -56,17 +77,32 @@ impl Workshop {
                 let Prepared { notes, player } = started[&solution.hash()].clone();
                 Prepared { notes, player: player.map(|player| player.renamed(&submission.name)) }
             }
-            Err(rejection) => Prepared { notes: BuildNotes::default(), player: Err(rejection.clone()) },
+            Err(rejection) => {
+                Prepared { notes: BuildNotes::default(), player: Err(rejection.clone()) }
+            }
         });
         Ok(prepared.collect())
     }
 
-    fn start(&self, solution: &Solution, runnable: Runnable, rules: Rules, notes: &mut BuildNotes) -> io::Result<Result<Player, Rejection>> {
+    fn start(
+        &self,
+        solution: &Solution,
+        runnable: Runnable,
+        rules: Rules,
+        notes: &mut BuildNotes,
+    ) -> io::Result<Result<Player, Rejection>> {
         let Site { options, workspace, .. } = &self.0;
-        let Runnable { folder, words, readable, env, is_host, may_share, declared_memory } = runnable;
+        let Runnable { folder, words, readable, env, is_host, may_share, declared_memory } =
+            runnable;
         let launch = Launch {
             name: solution.entry().path.clone(),
-            cell: Cell { duty: Duty::Play(options.limits.memory.saturating_add(declared_memory)), confined: options.confined, folder, readable, env },
+            cell: Cell {
+                duty: Duty::Play(options.limits.memory.saturating_add(declared_memory)),
+                confined: options.confined,
+                folder,
+                readable,
+                env,
+            },
             words,
             is_host,
             time_limit: Duration::from_secs_f64(options.limits.time),
@@ -78,16 +114,30 @@ impl Workshop {
         Ok(match Session::open(&launch, rules) {
             Ok(session) => {
                 notes.repairs.extend(session.repairs.iter().cloned());
-                let seating = Outside { launch: Arc::new(launch), may_share: may_share && !options.fork_per_game };
+                let seating = Outside {
+                    launch: Arc::new(launch),
+                    may_share: may_share && !options.fork_per_game,
+                };
                 Ok(Player::seated("", Arc::new(seating)))
             }
             // The teacher's machine may lack what the student's has.
             Err(Trouble::Fault(fault)) if fault.detail.starts_with("ModuleNotFoundError") => {
-                Err(RejectionKind::NeedsReview.because(format!("{fault}: install that package, or ask for the missing file")))
+                Err(RejectionKind::NeedsReview
+                    .because(format!("{fault}: install that package, or ask for the missing file")))
             }
-            Err(Trouble::Fault(fault)) => Err(RejectionKind::CompileError.because(format!("it failed as it started: {fault}"))),
-            Err(Trouble::Error(cause)) if !is_host && matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES)) => {
-                Err(RejectionKind::NeedsReview.because(format!("it cannot be run on this machine: {cause}")))
+            Err(Trouble::Fault(fault)) => {
+                Err(RejectionKind::CompileError
+                    .because(format!("it failed as it started: {fault}")))
+            }
+            Err(Trouble::Error(cause))
+                if !is_host
+                    && matches!(
+                        cause.raw_os_error(),
+                        Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES)
+                    ) =>
+            {
+                Err(RejectionKind::NeedsReview
+                    .because(format!("it cannot be run on this machine: {cause}")))
             }
             Err(Trouble::Error(cause)) => return Err(cause),
         })

@@ -38,8 +38,10 @@ impl Cache {
         let mut entry = fs::read(self.0.as_ref()?.join(&key.0)).ok()?;
         let (checksum, content) = entry.split_at_checked(64)?;
         let notes = content.split(|&byte| byte == b'\n').next()?;
-        let is_whole = checksum == sha256_of_parts([key.0.as_bytes(), sha256(content).as_bytes()]).as_bytes();
-        let (header, notes) = (64 + notes.len() + 1, serde_json::from_slice(notes).ok().filter(|_| is_whole)?);
+        let is_whole =
+            checksum == sha256_of_parts([key.0.as_bytes(), sha256(content).as_bytes()]).as_bytes();
+        let (header, notes) =
+            (64 + notes.len() + 1, serde_json::from_slice(notes).ok().filter(|_| is_whole)?);
         entry.drain(..header);
         Some((notes, entry))
     }
@@ -50,7 +52,9 @@ impl Cache {
             let content = [&serde_json::to_vec(notes)?, &b"\n"[..], file].concat();
             fs::create_dir_all(folder)?;
             let mut entry = NamedTempFile::new_in(folder)?;
-            entry.write_all(sha256_of_parts([key.0.as_bytes(), sha256(&content).as_bytes()]).as_bytes())?;
+            entry.write_all(
+                sha256_of_parts([key.0.as_bytes(), sha256(&content).as_bytes()]).as_bytes(),
+            )?;
             entry.write_all(&content)?;
             entry.persist(folder.join(&key.0))?;
             Ok(())

@@ -82,10 +82,13 @@ pub(super) struct Toolchains {
 impl Toolchains {
     pub fn find(site: &Site, solutions: &[&Solution]) -> Result<Self, WorkshopError> {
         let uses = |language| solutions.iter().any(|solution| solution.language == language);
-        let needs_python = uses(Language::Python) || solutions.iter().any(|solution| program::needs_python(solution));
+        let needs_python = uses(Language::Python)
+            || solutions.iter().any(|solution| program::needs_python(solution));
         let python = needs_python.then(|| python::Python::find(site)).transpose()?;
         let rust = uses(Language::Rust).then(|| rust::Rust::find(site)).transpose()?;
-        let cpp = (uses(Language::Cpp) || uses(Language::Rust)).then(|| cpp::Cpp::find(site, solutions)).transpose()?;
+        let cpp = (uses(Language::Cpp) || uses(Language::Rust))
+            .then(|| cpp::Cpp::find(site, solutions))
+            .transpose()?;
         Ok(Self { cpp, rust, python })
     }
 
@@ -94,12 +97,22 @@ impl Toolchains {
         let cpp = || self.cpp.as_ref().expect(found);
         let mut built = match solution.language {
             Language::Cpp => cpp().host.runnable(site, solution, cpp().compile(site, solution)?)?,
-            Language::Rust => cpp().host.runnable(site, solution, self.rust.as_ref().expect(found).compile(site, solution)?)?,
+            Language::Rust => cpp().host.runnable(
+                site,
+                solution,
+                self.rust.as_ref().expect(found).compile(site, solution)?,
+            )?,
             Language::Python => self.python.as_ref().expect(found).prepare(site, solution)?,
             Language::Program => program::prepare(site, solution, self.python.as_ref())?,
         };
-        let recoded = solution.files.iter().filter(|file| file.language().is_some() && file.encoding() != UTF_8);
-        built.notes.repairs.splice(..0, recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name())));
+        let recoded = solution
+            .files
+            .iter()
+            .filter(|file| file.language().is_some() && file.encoding() != UTF_8);
+        built.notes.repairs.splice(
+            ..0,
+            recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name())),
+        );
         Ok(built)
     }
 }

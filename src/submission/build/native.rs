@@ -35,7 +35,11 @@ pub(super) struct Compiled {
 
 impl Compiled {
     /// The build kept under this key, or else a new one.
-    pub fn cached(site: &Site, key: &Key, compile: impl FnOnce() -> io::Result<Self>) -> io::Result<Self> {
+    pub fn cached(
+        site: &Site,
+        key: &Key,
+        compile: impl FnOnce() -> io::Result<Self>,
+    ) -> io::Result<Self> {
         if let Some((compiled, library)) = site.cache.get(key) {
             return Ok(Self { library, ..compiled });
         }
@@ -54,7 +58,12 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn build(site: &Site, compiler: &Tool, identity: &str, runtime: &str) -> Result<Self, WorkshopError> {
+    pub fn build(
+        site: &Site,
+        compiler: &Tool,
+        identity: &str,
+        runtime: &str,
+    ) -> Result<Self, WorkshopError> {
         let folder = site.workspace.folder()?;
         let key = Key::of(&[&[identity][..], &SOURCES.map(|(_, text)| text)].concat());
         let ((), program) = site.cache.get_or_make(&key, || {
@@ -62,28 +71,65 @@ impl Host {
                 workspace::write(&folder, name, text)?;
             }
             // A compiler outside the system's folders needs its own, newer libraries at run time too.
-            let libraries = fs::canonicalize(runtime).ok().and_then(|file| Some(format!("-Wl,-rpath,{}", file.parent()?.display())));
-            let flags = ["-std=gnu++17", "-O2", "-rdynamic", "-Wl,-z,now", "native.cpp", "-o", "built", "-Wl,--no-as-needed", "-lm", "-ldl"];
-            let said = compiler.run(site, &folder, &[], &[&flags[..], libraries.as_deref().as_slice()].concat())?;
+            let libraries = fs::canonicalize(runtime)
+                .ok()
+                .and_then(|file| Some(format!("-Wl,-rpath,{}", file.parent()?.display())));
+            let flags = [
+                "-std=gnu++17",
+                "-O2",
+                "-rdynamic",
+                "-Wl,-z,now",
+                "native.cpp",
+                "-o",
+                "built",
+                "-Wl,--no-as-needed",
+                "-lm",
+                "-ldl",
+            ];
+            let said = compiler.run(
+                site,
+                &folder,
+                &[],
+                &[&flags[..], libraries.as_deref().as_slice()].concat(),
+            )?;
             if !said.succeeded {
                 return Err(compiler.broken(&said.text));
             }
             Ok(((), fs::read(folder.join("built"))?))
         })?;
         let program = workspace::write_program(&folder, "host", &program)?;
-        Ok(Self { readable: compiler.readable.iter().chain([&program]).cloned().collect(), program })
+        Ok(Self {
+            readable: compiler.readable.iter().chain([&program]).cloned().collect(),
+            program,
+        })
     }
 
-    pub fn runnable(&self, site: &Site, solution: &Solution, compiled: Compiled) -> io::Result<Built> {
+    pub fn runnable(
+        &self,
+        site: &Site,
+        solution: &Solution,
+        compiled: Compiled,
+    ) -> io::Result<Built> {
         let Compiled { notes, errors, library, .. } = compiled;
         if let Some(errors) = errors {
             return Ok(Built { notes, runnable: Err(RejectionKind::CompileError.because(errors)) });
         }
         let folder = site.lay_out(solution, str::to_owned)?;
         workspace::write(&folder, LIBRARY, &library)?;
-        let words = [self.program.clone().into(), LIBRARY.into()].into_iter().chain(site.host_limits()).collect();
+        let words = [self.program.clone().into(), LIBRARY.into()]
+            .into_iter()
+            .chain(site.host_limits())
+            .collect();
         let may_share = symbols::keep_no_state_outside(&library, solution.language);
-        let runnable = Runnable { folder, words, readable: self.readable.clone(), env: Vec::new(), is_host: true, may_share, declared_memory: symbols::declared_memory(&library) };
+        let runnable = Runnable {
+            folder,
+            words,
+            readable: self.readable.clone(),
+            env: Vec::new(),
+            is_host: true,
+            may_share,
+            declared_memory: symbols::declared_memory(&library),
+        };
         Ok(Built { notes, runnable: Ok(runnable) })
     }
 }

@@ -35,11 +35,16 @@ pub(super) struct Python {
 
 impl Python {
     pub fn find(site: &Site) -> Result<Self, WorkshopError> {
-        let mut interpreter = Tool::find("python3", "Python submissions need Python 3.10 or later (Debian: apt install python3)")?;
+        let mut interpreter = Tool::find(
+            "python3",
+            "Python submissions need Python 3.10 or later (Debian: apt install python3)",
+        )?;
         // Isolated from the current folder, which may hold a student's `os.py`.
-        let described = interpreter.ask(&["-c", &format!("import sys; del sys.path[0]\n{DESCRIBE}")])?;
+        let described =
+            interpreter.ask(&["-c", &format!("import sys; del sys.path[0]\n{DESCRIBE}")])?;
         let mut lines = described.lines();
-        let (version, program) = lines.next().zip(lines.next()).ok_or_else(|| interpreter.broken(&described))?;
+        let (version, program) =
+            lines.next().zip(lines.next()).ok_or_else(|| interpreter.broken(&described))?;
         let packages: Vec<_> = lines.collect();
         interpreter.relocate(program.into());
         interpreter.readable.extend(packages.iter().map(PathBuf::from));
@@ -56,23 +61,39 @@ impl Python {
         for (name, text) in HOST {
             workspace::write(&host, name, text)?;
         }
-        Ok(Self { interpreter, version: version.to_owned(), env: env.map(|(name, value)| (name, value.into())).into(), host })
+        Ok(Self {
+            interpreter,
+            version: version.to_owned(),
+            env: env.map(|(name, value)| (name, value.into())).into(),
+            host,
+        })
     }
 
     pub fn prepare(&self, site: &Site, solution: &Solution) -> io::Result<Built> {
         // The text is UTF-8 by now, whatever it says of itself.
-        let declared_encoding = pattern!(r"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+");
-        let folder = site.lay_out(solution, |text| declared_encoding.replace(text, "${1}utf-8").into_owned())?;
-        let words = [self.interpreter.program.clone().into(), "-S".into(), self.host.join(HOST[0].0).into(), solution.entry().path.clone().into()];
+        let declared_encoding =
+            pattern!(r"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+");
+        let folder = site
+            .lay_out(solution, |text| declared_encoding.replace(text, "${1}utf-8").into_owned())?;
+        let words = [
+            self.interpreter.program.clone().into(),
+            "-S".into(),
+            self.host.join(HOST[0].0).into(),
+            solution.entry().path.clone().into(),
+        ];
         let runnable = Runnable {
             folder,
             words: words.into_iter().chain(site.host_limits()).collect(),
             readable: self.interpreter.readable.iter().chain([&self.host]).cloned().collect(),
             env: self.env.clone(),
-            is_host: true, declared_memory: 0,
+            is_host: true,
+            declared_memory: 0,
             // The host cannot give a second module fresh state.
             may_share: solution.files.len() == 1,
         };
-        Ok(Built { notes: BuildNotes { toolchain: self.version.clone(), ..BuildNotes::default() }, runnable: Ok(runnable) })
+        Ok(Built {
+            notes: BuildNotes { toolchain: self.version.clone(), ..BuildNotes::default() },
+            runnable: Ok(runnable),
+        })
     }
 }

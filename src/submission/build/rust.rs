@@ -21,7 +21,8 @@ const PRELUDE: [(&str, &str); 6] = [
 ];
 const GLUE: &str = include_str!("../hosts/glue.rs");
 const LINKER_SCRIPT: &str = include_str!("../hosts/rust.ld");
-const FLAGS: [&str; 4] = ["-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols", "--cap-lints=allow"];
+const FLAGS: [&str; 4] =
+    ["-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols", "--cap-lints=allow"];
 
 pub(super) struct Rust {
     compiler: Tool,
@@ -32,23 +33,40 @@ pub(super) struct Rust {
 
 impl Rust {
     pub fn find(site: &Site) -> Result<Self, WorkshopError> {
-        let mut compiler = Tool::find("rustc", "Rust submissions need Rust 1.91 or later, from https://rustup.rs")?;
+        let mut compiler = Tool::find(
+            "rustc",
+            "Rust submissions need Rust 1.91 or later, from https://rustup.rs",
+        )?;
         compiler.relocate(PathBuf::from(compiler.ask(&["--print", "sysroot"])?).join("bin/rustc"));
         let version = compiler.ask(&["--version"])?;
-        let identity = sha256_of_parts([&[&version, GLUE, LINKER_SCRIPT][..], &FLAGS, &PRELUDE.map(|(_, text)| text)].concat());
+        let identity = sha256_of_parts(
+            [&[&version, GLUE, LINKER_SCRIPT][..], &FLAGS, &PRELUDE.map(|(_, text)| text)].concat(),
+        );
         let folder = site.workspace.folder()?;
         let ((), prelude) = site.cache.get_or_make(&Key::of(&[&identity]), || {
             for (path, text) in PRELUDE {
                 workspace::write(&folder, path, text)?;
             }
-            let args = ["--edition=2024", "--crate-name=nim_arena", "--crate-type=rlib", "--remap-path-prefix", &format!("{}=", folder.display()), "lib.rs"];
+            let args = [
+                "--edition=2024",
+                "--crate-name=nim_arena",
+                "--crate-type=rlib",
+                "--remap-path-prefix",
+                &format!("{}=", folder.display()),
+                "lib.rs",
+            ];
             let said = compiler.run(site, &folder, &[], &[&FLAGS[..], &args].concat())?;
             if !said.succeeded {
                 return Err(compiler.broken(&said.text));
             }
             Ok(((), fs::read(folder.join("libnim_arena.rlib"))?))
         })?;
-        Ok(Self { compiler, version, identity, prelude: workspace::write(&folder, "libnim_arena.rlib", prelude)? })
+        Ok(Self {
+            compiler,
+            version,
+            identity,
+            prelude: workspace::write(&folder, "libnim_arena.rlib", prelude)?,
+        })
     }
 
     pub fn compile(&self, site: &Site, solution: &Solution) -> io::Result<Compiled> {
@@ -68,12 +86,27 @@ impl Rust {
         workspace::write(&folder, "nim_arena.ld", LINKER_SCRIPT)?;
         let flags = [&FLAGS[..], &[edition]].concat();
         let prelude = format!("--extern=nim_arena={}", self.prelude.display());
-        let args = ["--crate-name=submission", "--crate-type=cdylib", "-Clink-arg=-Wl,-T,nim_arena.ld", &prelude, "-o", LIBRARY, "--", &entry.path];
-        let said = self.compiler.run(site, &folder, &[&self.prelude], &[&flags[..], &args].concat())?;
+        let args = [
+            "--crate-name=submission",
+            "--crate-type=cdylib",
+            "-Clink-arg=-Wl,-T,nim_arena.ld",
+            &prelude,
+            "-o",
+            LIBRARY,
+            "--",
+            &entry.path,
+        ];
+        let said =
+            self.compiler.run(site, &folder, &[&self.prelude], &[&flags[..], &args].concat())?;
         let library = if said.succeeded { fs::read(folder.join(LIBRARY))? } else { Vec::new() };
         fs::remove_dir_all(folder)?;
         let flags = flags.into_iter().map(str::to_owned).collect();
         let notes = BuildNotes { toolchain: self.version.clone(), flags, ..BuildNotes::default() };
-        Ok(Compiled { notes, errors: (!said.succeeded).then_some(said.text), library, hit_limit: said.hit_limit })
+        Ok(Compiled {
+            notes,
+            errors: (!said.succeeded).then_some(said.text),
+            library,
+            hit_limit: said.hit_limit,
+        })
     }
 }

@@ -11,13 +11,19 @@ use crate::submission::syntax::pattern;
 pub(super) fn keep_no_state_outside(library: &[u8], language: Language) -> bool {
     object::File::parse(library).is_ok_and(|library| {
         let mut imports = library.dynamic_symbols().filter(ObjectSymbol::is_undefined);
-        imports.all(|import| import.name().is_ok_and(|name| is_stateless(name) || (language == Language::Rust && is_in_every_rust_library(name))))
+        imports.all(|import| {
+            import.name().is_ok_and(|name| {
+                is_stateless(name) || (language == Language::Rust && is_in_every_rust_library(name))
+            })
+        })
     })
 }
 
 /// The MiB of its global tables, which count against the memory limit only as far as they are touched.
 pub(super) fn declared_memory(library: &[u8]) -> u64 {
-    object::File::parse(library).map_or(0, |library| library.segments().map(|segment| segment.size() >> 20).fold(0, u64::saturating_add))
+    object::File::parse(library).map_or(0, |library| {
+        library.segments().map(|segment| segment.size() >> 20).fold(0, u64::saturating_add)
+    })
 }
 
 fn is_stateless(name: &str) -> bool {

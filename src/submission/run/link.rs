@@ -55,7 +55,9 @@ impl Link {
                     let line = self.unread.start..self.unread.start + length;
                     self.unread.start = line.end + 1;
                     blank_lines += 1;
-                    if blank_lines > MOST_BLANK_LINES || !self.inbox[line.clone()].trim_ascii().is_empty() {
+                    if blank_lines > MOST_BLANK_LINES
+                        || !self.inbox[line.clone()].trim_ascii().is_empty()
+                    {
                         return Ok(self.inbox[line].trim_ascii());
                     }
                 }
@@ -137,7 +139,9 @@ impl Link {
     fn cause_of_silence(&mut self) -> Trouble {
         loop {
             match (self.process.try_wait(), self.watch.check()) {
-                (Ok(Some(status)), _) => return protocol::ending(status.code(), status.signal()).into(),
+                (Ok(Some(status)), _) => {
+                    return protocol::ending(status.code(), status.signal()).into();
+                }
                 (Err(error), _) => return error.into(),
                 (_, Err(fault)) => return fault.into(),
                 (_, Ok(true)) => self.watch.charge_sleep(),

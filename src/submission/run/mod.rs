@@ -24,9 +24,9 @@ use std::time::Duration;
 pub(super) use seat::Outside;
 pub(super) use session::Session;
 
+use super::Prints;
 use super::sandbox::Cell;
 use super::workspace::Workspace;
-use super::Prints;
 use crate::referee::Fault;
 
 /// How to start a built submission.

@@ -7,12 +7,18 @@ use crate::game::Rules;
 use crate::referee::{Fault, FaultKind};
 
 pub(super) fn write_rules(out: &mut Vec<u8>, rules: Rules) {
-    let (game, piles, max_take) = (rules.game().name(), rules.piles(), rules.max_take().unwrap_or(0));
+    let (game, piles, max_take) =
+        (rules.game().name(), rules.piles(), rules.max_take().unwrap_or(0));
     _ = writeln!(out, "rules {game} {piles} {max_take} {}", u8::from(rules.is_misere()));
 }
 
 /// `choose GAME KEY PILES...` with a key, and `move GAME PILES...` without.
-pub(super) fn write_request(out: &mut Vec<u8>, game: usize, key: Option<u64>, piles: impl Iterator<Item = u32>) {
+pub(super) fn write_request(
+    out: &mut Vec<u8>,
+    game: usize,
+    key: Option<u64>,
+    piles: impl Iterator<Item = u32>,
+) {
     out.extend_from_slice(if key.is_some() { b"choose " } else { b"move " });
     digits::push(out, game as u64);
     if let Some(key) = key {
@@ -47,8 +53,14 @@ pub(super) enum Reply {
 }
 
 /// The faults that a line may report. Being disqualified is not for a player to say.
-const REPORTED: [FaultKind; 6] =
-    [FaultKind::NoMove, FaultKind::ChangedPiles, FaultKind::Exception, FaultKind::Exit, FaultKind::Time, FaultKind::Memory];
+const REPORTED: [FaultKind; 6] = [
+    FaultKind::NoMove,
+    FaultKind::ChangedPiles,
+    FaultKind::Exception,
+    FaultKind::Exit,
+    FaultKind::Time,
+    FaultKind::Memory,
+];
 
 #[inline]
 pub(super) fn parse(line: &[u8]) -> Reply {
@@ -56,7 +68,9 @@ pub(super) fn parse(line: &[u8]) -> Reply {
     match *line {
         // Nearly every line is a small move.
         [pile @ b'0'..=b'9', b' ', take @ b'0'..=b'9'] => Reply::Move(digit(pile), digit(take)),
-        [pile @ b'0'..=b'9', b' ', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => Reply::Move(digit(pile), 10 * digit(tens) + digit(ones)),
+        [pile @ b'0'..=b'9', b' ', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+            Reply::Move(digit(pile), 10 * digit(tens) + digit(ones))
+        }
         _ => parse_words(line),
     }
 }
@@ -70,7 +84,9 @@ fn parse_words(line: &[u8]) -> Reply {
         None if is("ready") && rest.is_empty() => Some(Reply::Ready(0)),
         None if is("ready") => number(rest).map(Reply::Ready),
         None if is("again") => Some(Reply::Again),
-        None if is("repaired") => Some(Reply::Repaired(format!("{:.100}", String::from_utf8_lossy(rest)))),
+        None if is("repaired") => {
+            Some(Reply::Repaired(format!("{:.100}", String::from_utf8_lossy(rest))))
+        }
         None if is("worker") => number(rest).map(Reply::Worker),
         None if is("ended") => number(rest).map(Reply::Ended),
         None if is("fault") => {
@@ -84,7 +100,8 @@ fn parse_words(line: &[u8]) -> Reply {
 }
 
 fn split_word(line: &[u8]) -> (&[u8], &[u8]) {
-    let (word, rest) = line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
+    let (word, rest) =
+        line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
     (word, rest.trim_ascii_start())
 }
 
@@ -94,7 +111,8 @@ fn number<T: std::str::FromStr>(word: &[u8]) -> Option<T> {
 
 pub(super) fn unexpected(line: &[u8], expected: &str) -> Fault {
     let line = String::from_utf8_lossy(line);
-    let detail = format!("replied '{line:.60}' instead of {expected}; prints belong on standard error");
+    let detail =
+        format!("replied '{line:.60}' instead of {expected}; prints belong on standard error");
     Fault::new(FaultKind::Protocol, detail)
 }
 
@@ -102,13 +120,18 @@ pub(super) fn unexpected(line: &[u8], expected: &str) -> Fault {
 pub(super) fn ending(code: Option<i32>, signal: Option<i32>) -> Fault {
     let crash = match signal {
         None => {
-            let detail = format!("ended its process, with status {}, instead of answering", code.unwrap_or(0));
+            let detail = format!(
+                "ended its process, with status {}, instead of answering",
+                code.unwrap_or(0)
+            );
             return Fault::new(FaultKind::Exit, detail);
         }
         Some(libc::SIGSEGV) => "SIGSEGV: a bad index or pointer, or endless recursion".to_owned(),
         Some(libc::SIGFPE) => "SIGFPE: a division or a remainder by zero".to_owned(),
         Some(libc::SIGABRT) => "SIGABRT: it called abort".to_owned(),
-        Some(libc::SIGILL | libc::SIGTRAP) => "SIGILL: undefined behaviour, such as a division by zero".to_owned(),
+        Some(libc::SIGILL | libc::SIGTRAP) => {
+            "SIGILL: undefined behaviour, such as a division by zero".to_owned()
+        }
         Some(libc::SIGBUS) => "SIGBUS: a bad pointer".to_owned(),
         Some(other) => format!("signal {other}"),
     };
@@ -127,15 +150,28 @@ mod tests {
         assert_eq!(parse(b"First"), Reply::First(true));
         assert_eq!(parse(b"second"), Reply::First(false));
         assert_eq!(parse(b"ready"), Reply::Ready(0));
-        assert_eq!(parse(b"fault exception a  b"), Reply::Fault(Fault::new(FaultKind::Exception, "a  b")));
-        for line in ["2", "2 7 1", "2 x", "1.0 2", "first move", "ready -1", "fault disqualified x", "\u{0}"] {
+        assert_eq!(
+            parse(b"fault exception a  b"),
+            Reply::Fault(Fault::new(FaultKind::Exception, "a  b"))
+        );
+        for line in [
+            "2",
+            "2 7 1",
+            "2 x",
+            "1.0 2",
+            "first move",
+            "ready -1",
+            "fault disqualified x",
+            "\u{0}",
+        ] {
             assert_eq!(parse(line.as_bytes()), Reply::Other, "{line}");
         }
     }
 
     #[test]
     fn only_two_numbers_are_ever_a_move() {
-        let words = ["", "0", "-3", "17", "first", "fault", "time", "ready", "é", "9999999999999999999999"];
+        let words =
+            ["", "0", "-3", "17", "first", "fault", "time", "ready", "é", "9999999999999999999999"];
         let mut rng = GameRng::new(1);
         for _ in 0..20_000 {
             let line: Vec<_> = (0..rng.below(5)).map(|_| words[rng.below(10) as usize]).collect();

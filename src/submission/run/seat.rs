@@ -22,8 +22,17 @@ pub(crate) struct Outside {
 
 impl Seating for Outside {
     fn seat(&self, rules: Rules) -> Box<dyn Seat> {
-        let (launch, most_shared) = (Arc::clone(&self.launch), if self.may_share { usize::MAX } else { 0 });
-        Box::new(OutsideSeat { launch, rules, session: None, worker: Worker::Unused, alone_for: 0, most_shared, spent: Duration::ZERO })
+        let (launch, most_shared) =
+            (Arc::clone(&self.launch), if self.may_share { usize::MAX } else { 0 });
+        Box::new(OutsideSeat {
+            launch,
+            rules,
+            session: None,
+            worker: Worker::Unused,
+            alone_for: 0,
+            most_shared,
+            spent: Duration::ZERO,
+        })
     }
 
     fn is_process(&self) -> bool {
@@ -31,7 +40,8 @@ impl Seating for Outside {
     }
 
     fn isolated(&self) -> Option<Arc<dyn Seating>> {
-        self.may_share.then(|| Arc::new(Self { launch: Arc::clone(&self.launch), may_share: false }) as _)
+        self.may_share
+            .then(|| Arc::new(Self { launch: Arc::clone(&self.launch), may_share: false }) as _)
     }
 }
 
@@ -117,7 +127,8 @@ impl OutsideSeat {
 
     /// Makes sure of a fitting process, and starts its time.
     fn begin(&mut self, wanted: Worker) -> Result<(), Trouble> {
-        let goes_on = self.session.is_some() && (self.worker, wanted) == (Worker::Shared, Worker::Shared);
+        let goes_on =
+            self.session.is_some() && (self.worker, wanted) == (Worker::Shared, Worker::Shared);
         let (is_host, time_limit) = (self.launch.is_host, self.launch.time_limit);
         if !goes_on && !is_host && self.worker != Worker::Unused {
             self.close();
@@ -138,7 +149,12 @@ impl OutsideSeat {
         let session = self.session()?;
         for lane in 0..lanes {
             let key = choosing.then(|| table.key(role, lane).into());
-            protocol::write_request(&mut session.link.outbox, table.game(lane), key, table.piles(lane));
+            protocol::write_request(
+                &mut session.link.outbox,
+                table.game(lane),
+                key,
+                table.piles(lane),
+            );
         }
         if session.offer > 1 {
             session.link.outbox.extend_from_slice(b"flush\n");
@@ -150,14 +166,18 @@ impl OutsideSeat {
                     answers.first[lane] = first;
                     Some(Ok(()))
                 }
-                Reply::Move(pile, take) if !choosing => Some(answers.set_any_action(table, lane, pile, take)),
+                Reply::Move(pile, take) if !choosing => {
+                    Some(answers.set_any_action(table, lane, pile, take))
+                }
                 Reply::Fault(fault) => Some(Err(fault)),
                 _ => None,
             })?;
             match answer {
                 Ok(()) => {}
                 // Limits apply to a process, so these may be another game's doing.
-                Err(fault @ Fault { kind: FaultKind::Time | FaultKind::Memory, .. }) => return Err(fault.into()),
+                Err(fault @ Fault { kind: FaultKind::Time | FaultKind::Memory, .. }) => {
+                    return Err(fault.into());
+                }
                 Err(fault) => answers.forfeit(lane, fault),
             }
         }
@@ -165,7 +185,12 @@ impl OutsideSeat {
     }
 
     /// A process that failed forfeits its game if it had only one. Shared games are played again.
-    fn settle(&mut self, outcome: Result<(), Trouble>, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
+    fn settle(
+        &mut self,
+        outcome: Result<(), Trouble>,
+        ask: Ask,
+        answers: &mut Answers,
+    ) -> Result<(), Interrupt> {
         let fault = match outcome {
             Ok(()) => return Ok(()),
             Err(Trouble::Error(cause)) => return Err(self.error(cause).into()),

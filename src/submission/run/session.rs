@@ -34,7 +34,9 @@ impl Session {
         loop {
             let line = link.line()?;
             return match protocol::parse(line) {
-                Reply::Ready(offer) => Ok(Self { link, offer, repairs, is_host: launch.is_host, worker: None }),
+                Reply::Ready(offer) => {
+                    Ok(Self { link, offer, repairs, is_host: launch.is_host, worker: None })
+                }
                 Reply::Repaired(repair) if launch.is_host && repairs.len() < 100 => {
                     repairs.push(repair);
                     continue;
@@ -59,8 +61,12 @@ impl Session {
         self.link.watch.follow_again(host);
         let line = self.link.line()?;
         self.worker = match protocol::parse(line) {
-            Reply::Worker(error @ -4095..=-1) => return Err(io::Error::from_raw_os_error(-error).into()),
-            Reply::Worker(pid @ 1..) => Pid::from_raw(pid).filter(|&pid| getpgid(Some(pid)) == Ok(host)),
+            Reply::Worker(error @ -4095..=-1) => {
+                return Err(io::Error::from_raw_os_error(-error).into());
+            }
+            Reply::Worker(pid @ 1..) => {
+                Pid::from_raw(pid).filter(|&pid| getpgid(Some(pid)) == Ok(host))
+            }
             _ => None,
         };
         let worker = self.worker.ok_or_else(|| protocol::unexpected(line, "a worker"))?;
@@ -85,17 +91,26 @@ impl Session {
     }
 
     pub(super) fn cpu_time(&self) -> Duration {
-        self.worker.into_iter().chain([self.link.process.pid()]).map(|pid| Usage::of(pid).cpu_time).sum()
+        self.worker
+            .into_iter()
+            .chain([self.link.process.pid()])
+            .map(|pid| Usage::of(pid).cpu_time)
+            .sum()
     }
 
     /// The next reply, which `expected` describes and `accept` takes if it is of the right kind.
-    pub(super) fn reply<T>(&mut self, expected: &str, accept: impl FnOnce(Reply) -> Option<T>) -> Result<T, Trouble> {
+    pub(super) fn reply<T>(
+        &mut self,
+        expected: &str,
+        accept: impl FnOnce(Reply) -> Option<T>,
+    ) -> Result<T, Trouble> {
         let line = self.link.line()?;
         match protocol::parse(line) {
             Reply::Ended(status) if self.is_host => {
                 self.worker = None;
                 self.link.clear_outbox();
-                Err(protocol::ending(Some(status), (status < 0).then(|| status.saturating_neg())).into())
+                Err(protocol::ending(Some(status), (status < 0).then(|| status.saturating_neg()))
+                    .into())
             }
             reply => accept(reply).ok_or_else(|| protocol::unexpected(line, expected).into()),
         }

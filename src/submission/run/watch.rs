@@ -37,7 +37,15 @@ impl Watch {
     /// Follows a new process as it starts up.
     pub fn new(pid: Pid, memory_limit: u64) -> Self {
         let (used, used_before, asleep) = Default::default();
-        Self { pid, memory_limit, game_limit: None, looked: Instant::now(), used, used_before, asleep }
+        Self {
+            pid,
+            memory_limit,
+            game_limit: None,
+            looked: Instant::now(),
+            used,
+            used_before,
+            asleep,
+        }
     }
 
     pub fn follow_new(&mut self, pid: Pid) {
@@ -64,13 +72,22 @@ impl Watch {
             return Ok(false);
         }
         let (used_earlier, resident) = (self.used, self.look());
-        let (limit, scope) = self.game_limit.map_or((START_UP_LIMIT, "its start-up"), |limit| (limit, "a game"));
+        let (limit, scope) =
+            self.game_limit.map_or((START_UP_LIMIT, "its start-up"), |limit| (limit, "a game"));
         let (kind, detail) = if resident > (self.memory_limit << 20) + 2 * HOST_MEMORY {
             (FaultKind::Memory, format!("needed more than {} MiB of memory", self.memory_limit))
         } else if self.used - self.used_before > limit {
-            (FaultKind::Time, format!("used more than {} s of CPU time in {scope}", limit.as_secs_f64()))
+            (
+                FaultKind::Time,
+                format!("used more than {} s of CPU time in {scope}", limit.as_secs_f64()),
+            )
         } else if self.asleep > limit + SLEEP_GRACE {
-            (FaultKind::Time, format!("stopped answering in {scope}: it waits for something, or has not flushed its reply"))
+            (
+                FaultKind::Time,
+                format!(
+                    "stopped answering in {scope}: it waits for something, or has not flushed its reply"
+                ),
+            )
         } else {
             return Ok(self.used == used_earlier && !self.has_work());
         };
@@ -93,8 +110,10 @@ impl Watch {
 
     /// Whether any of its threads is running, ready to run, or waiting for the disk.
     fn has_work(&self) -> bool {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
-        let mut stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok());
+        let threads =
+            fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
+        let mut stats =
+            threads.filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok());
         stats.any(|stat| matches!(fields(&stat).next(), Some("R" | "D")))
     }
 }
@@ -110,8 +129,17 @@ impl Usage {
     pub fn of(pid: Pid) -> Self {
         let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
         let stat = String::from_utf8_lossy(&stat);
-        let sum = |first, count| fields(&stat).skip(first).take(count).filter_map(|field| field.parse::<u64>().ok()).sum::<u64>();
-        Self { cpu_time: Duration::from_millis(1000 * sum(11, 4) / clock_ticks_per_second()), resident: sum(21, 1) * page_size() as u64 }
+        let sum = |first, count| {
+            fields(&stat)
+                .skip(first)
+                .take(count)
+                .filter_map(|field| field.parse::<u64>().ok())
+                .sum::<u64>()
+        };
+        Self {
+            cpu_time: Duration::from_millis(1000 * sum(11, 4) / clock_ticks_per_second()),
+            resident: sum(21, 1) * page_size() as u64,
+        }
     }
 }
 

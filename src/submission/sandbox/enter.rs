@@ -35,7 +35,11 @@ impl Entry {
     fn enter(&self) -> io::Result<()> {
         let group = setsid()?.as_raw_nonzero().get();
         for end in &self.lifeline {
-            for (command, value) in [(libc::F_SETOWN, -group), (F_SETSIG, libc::SIGKILL), (libc::F_SETFL, libc::O_ASYNC)] {
+            for (command, value) in [
+                (libc::F_SETOWN, -group),
+                (F_SETSIG, libc::SIGKILL),
+                (libc::F_SETFL, libc::O_ASYNC),
+            ] {
                 // SAFETY: these commands take a number, and the descriptor is open.
                 check(unsafe { libc::fcntl(end.as_raw_fd(), command, value) }.into())?;
             }
@@ -49,9 +53,14 @@ impl Entry {
         if let Some(ruleset) = &self.ruleset {
             let none = CapabilitySet::empty();
             set_no_new_privs(true)?;
-            set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+            set_capabilities(
+                None,
+                CapabilitySets { effective: none, permitted: none, inheritable: none },
+            )?;
             // SAFETY: the call takes an open descriptor and no flags.
-            check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
+            check(unsafe {
+                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+            })?;
         }
         if let Some((filter, outbox)) = &self.gate {
             let listener = install(filter, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
@@ -68,9 +77,12 @@ impl Entry {
 }
 
 fn install(filter: BpfProgramRef, flags: c_ulong) -> io::Result<c_long> {
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
+    let program =
+        libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut().cast() };
     // SAFETY: the kernel only reads `len` instructions, which have the layout that it expects.
-    check(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
+    check(unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+    })
 }
 
 fn send(descriptor: &OwnedFd, outbox: &UnixStream) -> io::Result<()> {

@@ -41,7 +41,10 @@ impl Gate {
         // SAFETY: it is plain numbers, and the kernel wants them zeroed.
         let mut call: seccomp_notif = unsafe { mem::zeroed() };
         // SAFETY: this request fills one `seccomp_notif`.
-        if unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } < 0 {
+        if unsafe {
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call)
+        } < 0
+        {
             return;
         }
         let (error, flags) = match self.decide(&call) {
@@ -50,7 +53,9 @@ impl Gate {
         };
         let reply = seccomp_notif_resp { id: call.id, val: 0, error, flags };
         // SAFETY: this request reads one `seccomp_notif_resp`.
-        unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply) };
+        unsafe {
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply)
+        };
     }
 
     fn decide(&mut self, call: &seccomp_notif) -> Result<(), c_int> {
@@ -62,7 +67,9 @@ impl Gate {
             libc::SYS_clone if first_argument & libc::CLONE_THREAD != 0 => {
                 Path::new(&threads).read_dir().is_ok_and(|threads| threads.count() < MOST_THREADS)
             }
-            libc::SYS_kill | libc::SYS_tgkill => Path::new(&threads).join(first_argument.to_string()).exists(),
+            libc::SYS_kill | libc::SYS_tgkill => {
+                Path::new(&threads).join(first_argument.to_string()).exists()
+            }
             _ => self.expected_fork.take_if(|host| host.as_raw_nonzero().get() == caller).is_some(),
         };
         if allowed { Ok(()) } else { Err(libc::EPERM) }

@@ -66,7 +66,11 @@ impl Cell {
     }
 
     pub fn spawn(&self, mut command: Command) -> io::Result<Jailed> {
-        command.current_dir(&self.folder).env_clear().env("PATH", SYSTEM_PATH).envs(self.env.clone());
+        command
+            .current_dir(&self.folder)
+            .env_clear()
+            .env("PATH", SYSTEM_PATH)
+            .envs(self.env.clone());
         let lifeline = Lifeline::new()?;
         let has_gate = self.confined && matches!(self.duty, Duty::Play(_));
         let (inbox, outbox) = has_gate.then(UnixStream::pair).transpose()?.unzip();
@@ -78,7 +82,12 @@ impl Cell {
             gate: outbox.map(|outbox| (syscalls::gate_filter(), outbox)),
         };
         entry.attach(&mut command);
-        let mut jailed = Jailed { child: spawn_when_idle(command)?, reaped: false, gate: None, _lifeline: lifeline };
+        let mut jailed = Jailed {
+            child: spawn_when_idle(command)?,
+            reaped: false,
+            gate: None,
+            _lifeline: lifeline,
+        };
         jailed.gate = inbox.map(|inbox| Gate::receive(&inbox)).transpose()?;
         Ok(jailed)
     }

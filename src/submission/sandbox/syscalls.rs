@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use libc::*;
 use seccompiler::{
-    BpfProgram, BpfProgramRef, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BpfProgram, BpfProgramRef, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
 };
 
 use super::Duty;
@@ -93,10 +93,16 @@ pub(super) fn gate_filter() -> BpfProgramRef<'static> {
 
 fn allow(extra: &[c_long]) -> BpfProgram {
     // Before Linux 6.2, Landlock lets a file opened only for reading be truncated.
-    let no_read_only_truncation =
-        |flags| vec![masked(flags, O_TRUNC, 0), masked(flags, O_WRONLY, O_WRONLY), masked(flags, O_RDWR, O_RDWR)];
+    let no_read_only_truncation = |flags| {
+        vec![
+            masked(flags, O_TRUNC, 0),
+            masked(flags, O_WRONLY, O_WRONLY),
+            masked(flags, O_RDWR, O_RDWR),
+        ]
+    };
     // Shared and stack-like mappings would escape the memory limit.
-    let counted_memory = vec![masked(3, MAP_SHARED | MAP_GROWSDOWN, 0), masked(3, MAP_ANONYMOUS | MAP_GROWSDOWN, 0)];
+    let counted_memory =
+        vec![masked(3, MAP_SHARED | MAP_GROWSDOWN, 0), masked(3, MAP_ANONYMOUS | MAP_GROWSDOWN, 0)];
     let mut rules = Rules::from([
         (SYS_openat, no_read_only_truncation(2)),
         #[cfg(target_arch = "x86_64")]
@@ -104,7 +110,10 @@ fn allow(extra: &[c_long]) -> BpfProgram {
         (SYS_mmap, counted_memory),
         // Other commands can aim signals at other processes.
         (SYS_fcntl, one_of(1, &[F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD, F_DUPFD_CLOEXEC])),
-        (SYS_ioctl, one_of(1, &[TCGETS, FIOCLEX, FIONBIO, FIONREAD].map(|request| request as c_int))),
+        (
+            SYS_ioctl,
+            one_of(1, &[TCGETS, FIOCLEX, FIONBIO, FIONREAD].map(|request| request as c_int)),
+        ),
         (SYS_prctl, one_of(0, &[PR_SET_NAME, PR_GET_NAME])),
         (SYS_prlimit64, one_of(0, &[0])),
     ]);

@@ -25,13 +25,16 @@ impl Precompiled {
     /// Precompiles, or takes from the cache, the headers that these files begin with.
     pub fn prepare(site: &Site, cpp: &Cpp, first_headers: Vec<Option<String>>) -> io::Result<Self> {
         let prepared = HEADERS.into_par_iter().enumerate().filter_map(|(index, header)| {
-            let users = first_headers.iter().filter(|first| first.as_deref() == Some(header)).count();
+            let users =
+                first_headers.iter().filter(|first| first.as_deref() == Some(header)).count();
             let key = Key::of(&[&cpp.identity, header]);
             let is_wanted = users >= WORTH_IT || (users > 0 && site.cache.has(&key));
             is_wanted.then(|| {
                 let name = format!("nim_arena_first_{index}.h");
-                let stand_in = workspace::write(&cpp.support, &name, format!("#include <{header}>\n"))?;
-                let ((), precompiled) = site.cache.get_or_make(&key, || precompile(site, cpp, header))?;
+                let stand_in =
+                    workspace::write(&cpp.support, &name, format!("#include <{header}>\n"))?;
+                let ((), precompiled) =
+                    site.cache.get_or_make(&key, || precompile(site, cpp, header))?;
                 workspace::write(&cpp.support, &format!("{name}.gch"), precompiled)?;
                 Ok((header, stand_in))
             })
@@ -42,7 +45,9 @@ impl Precompiled {
 
     pub fn flags(&self, first_header: Option<&str>) -> Vec<String> {
         let found = self.0.iter().filter(|&&(header, _)| Some(header) == first_header);
-        found.flat_map(|(_, stand_in)| ["-include".to_owned(), stand_in.display().to_string()]).collect()
+        found
+            .flat_map(|(_, stand_in)| ["-include".to_owned(), stand_in.display().to_string()])
+            .collect()
     }
 }
 

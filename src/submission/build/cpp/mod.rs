@@ -33,10 +33,15 @@ const SUPPORT: [(&str, &str); 8] = [
 ];
 
 /// A change to the repairs must not meet builds made by the old ones.
-const REPAIR_CODE: [&str; 4] =
-    [include_str!("mod.rs"), include_str!("project.rs"), include_str!("standard_names.rs"), include_str!("unit.rs")];
+const REPAIR_CODE: [&str; 4] = [
+    include_str!("mod.rs"),
+    include_str!("project.rs"),
+    include_str!("standard_names.rs"),
+    include_str!("unit.rs"),
+];
 
-const FLAGS: &[&str] = &["-fPIC", "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition"];
+const FLAGS: &[&str] =
+    &["-fPIC", "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition"];
 
 /// Each is used if the compiler has it. They make memory start zeroed, and keep the optimiser from
 /// breaking a program that works in its author's unoptimised build.
@@ -52,8 +57,14 @@ const WISHED_FLAGS: &[&str] = &[
     "-fsigned-char",
 ];
 
-const WARNINGS: &[&str] =
-    &["-Wreturn-type", "-Wparentheses", "-Wuninitialized", "-Warray-bounds", "-Wempty-body", "-Wmisleading-indentation"];
+const WARNINGS: &[&str] = &[
+    "-Wreturn-type",
+    "-Wparentheses",
+    "-Wuninitialized",
+    "-Warray-bounds",
+    "-Wempty-body",
+    "-Wmisleading-indentation",
+];
 
 pub(super) struct Cpp {
     compiler: Tool,
@@ -76,23 +87,49 @@ impl Cpp {
         let target = compiler.ask(&["-dumpmachine"])?;
         // A relocatable toolchain keeps the C library in a folder named after its target.
         compiler.readable.extend(compiler.readable.first().map(|bin| bin.with_file_name(&target)));
-        let toolchain = format!("{version} {target} {} {:?}", compiler.program.display(), compiler.leading);
+        let toolchain =
+            format!("{version} {target} {} {:?}", compiler.program.display(), compiler.leading);
 
-        let (flags, _) = site.cache.get_or_make(&Key::of(&[&toolchain, &FLAGS.concat(), &WISHED_FLAGS.concat()]), || {
-            let has = |flag: &&&str| compiler.ask(&["-Werror", flag, "-fsyntax-only", "-xc++", "/dev/null"]).is_ok();
-            let flags = FLAGS.iter().chain(WISHED_FLAGS.iter().filter(has));
-            Ok::<(Vec<String>, _), WorkshopError>((flags.map(|&flag| flag.to_owned()).collect(), Vec::new()))
-        })?;
+        let (flags, _) = site.cache.get_or_make(
+            &Key::of(&[&toolchain, &FLAGS.concat(), &WISHED_FLAGS.concat()]),
+            || {
+                let has = |flag: &&&str| {
+                    compiler.ask(&["-Werror", flag, "-fsyntax-only", "-xc++", "/dev/null"]).is_ok()
+                };
+                let flags = FLAGS.iter().chain(WISHED_FLAGS.iter().filter(has));
+                Ok::<(Vec<String>, _), WorkshopError>((
+                    flags.map(|&flag| flag.to_owned()).collect(),
+                    Vec::new(),
+                ))
+            },
+        )?;
         let support = site.workspace.folder()?;
         for (name, text) in SUPPORT {
             workspace::write(&support, name, text)?;
         }
-        let identity = sha256_of_parts([&[&*toolchain][..], &REPAIR_CODE, &SUPPORT.map(|(_, text)| text)].concat());
+        let identity = sha256_of_parts(
+            [&[&*toolchain][..], &REPAIR_CODE, &SUPPORT.map(|(_, text)| text)].concat(),
+        );
         let runtime = compiler.ask(&["-print-file-name=libstdc++.so"])?;
         let host = Host::build(site, &compiler, &toolchain, &runtime)?;
-        let mut cpp = Self { compiler, version, flags, identity, support, precompiled: Precompiled::default(), runtime: Runtime::read(&runtime), host };
-        let unbuilt = solutions.iter().filter(|solution| solution.language == Language::Cpp && !site.cache.has(&cpp.key(solution)));
-        cpp.precompiled = Precompiled::prepare(site, &cpp, unbuilt.map(|solution| Project::of(solution).first_header()).collect())?;
+        let mut cpp = Self {
+            compiler,
+            version,
+            flags,
+            identity,
+            support,
+            precompiled: Precompiled::default(),
+            runtime: Runtime::read(&runtime),
+            host,
+        };
+        let unbuilt = solutions.iter().filter(|solution| {
+            solution.language == Language::Cpp && !site.cache.has(&cpp.key(solution))
+        });
+        cpp.precompiled = Precompiled::prepare(
+            site,
+            &cpp,
+            unbuilt.map(|solution| Project::of(solution).first_header()).collect(),
+        )?;
         Ok(cpp)
     }
 
@@ -106,8 +143,17 @@ impl Cpp {
             let mut job = Job { cpp: self, site, folder: &folder, project: Project::of(solution) };
             let (unit, said) = job.build()?;
             let library = if said.succeeded { fs::read(folder.join(LIBRARY))? } else { Vec::new() };
-            let (warnings, errors) = if said.succeeded { (said.text, None) } else { (String::new(), Some(unit::explain(&said.text))) };
-            let notes = BuildNotes { toolchain: self.version.clone(), flags: unit.flags(self), repairs: job.project.repairs, warnings };
+            let (warnings, errors) = if said.succeeded {
+                (said.text, None)
+            } else {
+                (String::new(), Some(unit::explain(&said.text)))
+            };
+            let notes = BuildNotes {
+                toolchain: self.version.clone(),
+                flags: unit.flags(self),
+                repairs: job.project.repairs,
+                warnings,
+            };
             fs::remove_dir_all(&folder)?;
             Ok(Compiled { notes, errors, library, hit_limit: said.hit_limit })
         })
@@ -137,12 +183,17 @@ impl Job<'_> {
         let mut linked = self.link(&["-Wl,-z,defs"])?;
         let others = if linked.succeeded { Vec::new() } else { self.project.other_sources() };
         if !others.is_empty() {
-            let (mut archive, mut first_failure) = (vec!["rcs".to_owned(), "nim_arena_others.a".to_owned()], None);
+            let (mut archive, mut first_failure) =
+                (vec!["rcs".to_owned(), "nim_arena_others.a".to_owned()], None);
             for (index, source) in others.into_iter().enumerate() {
                 let object = format!("nim_arena_{index}.o");
                 // A .c file may be meant as C, or be C++ under that name. The linker takes what fits.
                 let as_c = format!("nim_arena_{index}_c.o");
-                if source.ends_with(".c") && self.run(&["-xc", "-O2", "-fPIC", "-c", "-o", &as_c, &format!("./{source}")])?.succeeded {
+                if source.ends_with(".c")
+                    && self
+                        .run(&["-xc", "-O2", "-fPIC", "-c", "-o", &as_c, &format!("./{source}")])?
+                        .succeeded
+                {
                     archive.push(as_c);
                 }
                 match Unit::other(source).compile(self, &object)? {
@@ -160,7 +211,14 @@ impl Job<'_> {
 
     fn link(&self, more: &[&str]) -> io::Result<Said> {
         let script = format!("-Wl,-T,{}/cpp.ld", self.cpp.support.display());
-        let flags = ["-shared", "-Wl,--gc-sections,-z,now,-z,relro", &script, "-o", LIBRARY, "nim_arena_root.o"];
+        let flags = [
+            "-shared",
+            "-Wl,--gc-sections,-z,now,-z,relro",
+            &script,
+            "-o",
+            LIBRARY,
+            "nim_arena_root.o",
+        ];
         self.run(&[&flags[..], more].concat())
     }
 

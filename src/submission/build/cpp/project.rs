@@ -27,8 +27,14 @@ impl Project {
         project.mend_spaces();
         project.mend_includes();
         // A header's own source has the rest of the class.
-        let is_own_source = |path: &&String| is_source(path) && stem(path) == stem(&project.root) && project.included_by(path).contains(&project.root);
-        if let Some(source) = project.texts.keys().find(is_own_source).filter(|_| !is_source(&project.root)) {
+        let is_own_source = |path: &&String| {
+            is_source(path)
+                && stem(path) == stem(&project.root)
+                && project.included_by(path).contains(&project.root)
+        };
+        if let Some(source) =
+            project.texts.keys().find(is_own_source).filter(|_| !is_source(&project.root))
+        {
             project.root = source.clone();
         }
         project.supply_class();
@@ -45,7 +51,9 @@ impl Project {
     pub fn included_by(&self, path: &str) -> BTreeSet<String> {
         let (mut reached, mut pending) = (BTreeSet::from([path.to_owned()]), vec![path.to_owned()]);
         while let Some(path) = pending.pop() {
-            let included = cpp::includes(&self.texts[&path]).into_iter().filter_map(|include| self.resolve(&path, include.name));
+            let included = cpp::includes(&self.texts[&path])
+                .into_iter()
+                .filter_map(|include| self.resolve(&path, include.name));
             pending.extend(included.filter(|other| reached.insert(other.clone())));
         }
         reached
@@ -53,7 +61,11 @@ impl Project {
 
     pub fn other_sources(&self) -> Vec<String> {
         let in_root = self.included_by(&self.root);
-        self.texts.keys().filter(|path| is_source(path) && !in_root.contains(*path)).cloned().collect()
+        self.texts
+            .keys()
+            .filter(|path| is_source(path) && !in_root.contains(*path))
+            .cloned()
+            .collect()
     }
 
     /// The standard header that the root includes before any code or macro of its own.
@@ -62,7 +74,9 @@ impl Project {
         for _ in 0..3 {
             let text = &self.texts[&path];
             let first = cpp::includes(text).into_iter().next()?;
-            let only_guards = pattern!(r"\A\s*(#\s*pragma\s+once\s*)?(#\s*ifndef\s+\w+_\w*\s+#\s*define\s+\w+[ \t]*\n\s*)?\z");
+            let only_guards = pattern!(
+                r"\A\s*(#\s*pragma\s+once\s*)?(#\s*ifndef\s+\w+_\w*\s+#\s*define\s+\w+[ \t]*\n\s*)?\z"
+            );
             if !only_guards.is_match(&cpp::bare(&text[..first.span.start])) {
                 return None;
             }
@@ -78,13 +92,21 @@ impl Project {
     pub fn undefined_special_members(&self) -> Vec<&'static str> {
         let code: Vec<_> = self.texts.values().map(|text| cpp::bare(text)).collect();
         let bodies = code.iter().filter_map(|code| Some(&code[cpp::class_body(code)?]));
-        let declaration = pattern!(r"[{};:]\s*(?:explicit\s+|virtual\s+)?(~?)\s*myAI\s*\(\s*(?:void)?\s*\)\s*;");
+        let declaration =
+            pattern!(r"[{};:]\s*(?:explicit\s+|virtual\s+)?(~?)\s*myAI\s*\(\s*(?:void)?\s*\)\s*;");
         let declared = bodies.flat_map(|body| body.split_inclusive(';')).filter_map(|statement| {
-            Some(if declaration.captures(&format!(";{statement}"))?[1].is_empty() { "myAI" } else { "~myAI" })
+            Some(if declaration.captures(&format!(";{statement}"))?[1].is_empty() {
+                "myAI"
+            } else {
+                "~myAI"
+            })
         });
         let is_defined = |name: &str| {
-            let takes_nothing = |member: &cpp::Member| pattern!(r"\(\s*(void)?\s*\)").is_match(&member.declaration);
-            code.iter().flat_map(|code| cpp::members_defined(code)).any(|member| member.name == name && takes_nothing(&member))
+            let takes_nothing =
+                |member: &cpp::Member| pattern!(r"\(\s*(void)?\s*\)").is_match(&member.declaration);
+            code.iter()
+                .flat_map(|code| cpp::members_defined(code))
+                .any(|member| member.name == name && takes_nothing(&member))
         };
         declared.filter(|name| !is_defined(name)).collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -107,7 +129,8 @@ impl Project {
     fn mend_spaces(&mut self) {
         for (path, mut text) in self.texts.clone() {
             let code = cpp::bare(&text);
-            let spaces: Vec<_> = pattern!(r"[\u{A0}\u{2002}-\u{200B}\u{3000}]").find_iter(&code).collect();
+            let spaces: Vec<_> =
+                pattern!(r"[\u{A0}\u{2002}-\u{200B}\u{3000}]").find_iter(&code).collect();
             for space in spaces.iter().rev() {
                 text.replace_range(space.range(), " ");
             }
@@ -120,8 +143,10 @@ impl Project {
 
     /// The namespaces that `myAI` is declared in, as in `a::b`.
     pub fn namespace_of_class(&self) -> Option<String> {
-        let code = self.included_by(&self.root).into_iter().map(|path| cpp::bare(&self.texts[&path]));
-        code.map(|code| cpp::namespaces_around_class(&code).join("::")).find(|namespace| !namespace.is_empty())
+        let code =
+            self.included_by(&self.root).into_iter().map(|path| cpp::bare(&self.texts[&path]));
+        code.map(|code| cpp::namespaces_around_class(&code).join("::"))
+            .find(|namespace| !namespace.is_empty())
     }
 
     /// Windows ignores letter case, IDEs add include paths, and platforms flatten and rename files.
@@ -134,15 +159,32 @@ impl Project {
                     continue;
                 }
                 let name = loosely(include.name);
-                let may_be_own = include.is_quoted || (name.contains('.') && !Path::new("/usr/include").join(include.name).exists());
-                let (directive, repair) = match self.texts.keys().find(|&other| may_be_own && loosely(other) == name && *other != path) {
+                let may_be_own = include.is_quoted
+                    || (name.contains('.')
+                        && !Path::new("/usr/include").join(include.name).exists());
+                let (directive, repair) = match self
+                    .texts
+                    .keys()
+                    .find(|&other| may_be_own && loosely(other) == name && *other != path)
+                {
                     Some(own) => {
                         let relative = "../".repeat(path.matches('/').count()) + own;
-                        (format!("#include \"{relative}\""), format!("took {own} for {}", include.name))
+                        (
+                            format!("#include \"{relative}\""),
+                            format!("took {own} for {}", include.name),
+                        )
                     }
-                    None if STAND_INS.contains(&name.as_str()) => (format!("#include <{name}>"), format!("supplied a stand-in for {name}")),
-                    None if stem(&name) == "myai" => (String::new(), format!("did without {}, which was not handed in", include.name)),
-                    None if include.name == r"bits\stdc++.h" => ("#include <bits/stdc++.h>".to_owned(), r"took bits/stdc++.h for bits\stdc++.h".to_owned()),
+                    None if STAND_INS.contains(&name.as_str()) => {
+                        (format!("#include <{name}>"), format!("supplied a stand-in for {name}"))
+                    }
+                    None if stem(&name) == "myai" => (
+                        String::new(),
+                        format!("did without {}, which was not handed in", include.name),
+                    ),
+                    None if include.name == r"bits\stdc++.h" => (
+                        "#include <bits/stdc++.h>".to_owned(),
+                        r"took bits/stdc++.h for bits\stdc++.h".to_owned(),
+                    ),
                     None => continue,
                 };
                 mended.replace_range(include.span, &directive);
@@ -161,7 +203,8 @@ impl Project {
         let code = cpp::bare(&self.texts[&self.root]);
         let members = cpp::members_defined(&code);
         let Some(first) = members.first() else { return };
-        let declarations: String = members.iter().map(|member| member.declaration.as_str()).collect();
+        let declarations: String =
+            members.iter().map(|member| member.declaration.as_str()).collect();
         let text = self.texts.entry(self.root.clone()).or_default();
         text.insert_str(first.at, &format!("class myAI {{ public: {declarations} }}; "));
         self.note("declared class myAI from the definitions of its members".to_owned());

@@ -27,7 +27,16 @@ impl Runtime {
     pub fn completes(&self, library: &[u8]) -> bool {
         let Ok(library) = object::File::parse(library) else { return false };
         library.imports().is_ok_and(|mut imports| {
-            imports.all(|import| import.is_ok_and(|import| import.is_weak() || !import.library().is_empty() || import.name().into_name().is_some_and(|name| self.0.get(name) == Some(&1))))
+            imports.all(|import| {
+                import.is_ok_and(|import| {
+                    import.is_weak()
+                        || !import.library().is_empty()
+                        || import
+                            .name()
+                            .into_name()
+                            .is_some_and(|name| self.0.get(name) == Some(&1))
+                })
+            })
         })
     }
 }

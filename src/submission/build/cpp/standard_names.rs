@@ -53,8 +53,11 @@ const MICROSOFT_NAMES: &[(&str, &str)] = &[
 
 /// Lines that make way for a submission's own `y1` and the like, which only Unix headers declare.
 pub(super) fn clashing(errors: &str) -> impl Iterator<Item = String> {
-    let clashes = pattern!(r"error: '[^']*\b([jy][01n]|gamma|index)\b[^']*' redeclared as").captures_iter(errors);
-    clashes.map(|found| format!("#include <cmath>\n#include <cstring>\n#define {0} own_{0}", &found[1]))
+    let clashes = pattern!(r"error: '[^']*\b([jy][01n]|gamma|index)\b[^']*' redeclared as")
+        .captures_iter(errors);
+    clashes.map(|found| {
+        format!("#include <cmath>\n#include <cstring>\n#define {0} own_{0}", &found[1])
+    })
 }
 
 /// A name that the compiler did not know.
@@ -79,15 +82,24 @@ impl Missing<'_> {
     /// The lines that supply it, if it is in the tables.
     pub fn known_lines(&self) -> Vec<String> {
         let header = |table: &[(&'static str, &str)]| {
-            table.iter().find(|(_, names)| names.split(' ').any(|name| name == self.name)).map(|&(header, _)| header)
+            table
+                .iter()
+                .find(|(_, names)| names.split(' ').any(|name| name == self.name))
+                .map(|&(header, _)| header)
         };
         match (header(C_NAMES), header(STD_NAMES)) {
-            (Some(header), _) if self.is_qualified => vec![format!("#include <c{}>", header.trim_end_matches(".h"))],
+            (Some(header), _) if self.is_qualified => {
+                vec![format!("#include <c{}>", header.trim_end_matches(".h"))]
+            }
             (Some(header), _) => vec![format!("#include <{header}>")],
             (_, Some(header)) => self.lines(header),
             // Any header declares the namespace, and the next error will name what is wanted from it.
             _ if self.name == "std" => vec!["#include <cstddef>".to_owned()],
-            _ => MICROSOFT_NAMES.iter().filter(|&&(name, _)| name == self.name).map(|&(_, line)| line.to_owned()).collect(),
+            _ => MICROSOFT_NAMES
+                .iter()
+                .filter(|&&(name, _)| name == self.name)
+                .map(|&(_, line)| line.to_owned())
+                .collect(),
         }
     }
 
