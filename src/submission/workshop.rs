@@ -143,3 +143,45 @@ impl Workshop {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::submission::{find, workspace};
+
+    /// No result shows this: it is a hundred times the speed.
+    #[test]
+    fn common_habits_do_not_rule_out_a_shared_process() {
+        let cpp = |top: &str, member: &str| {
+            format!(
+                "#include <vector>\n{top}\nstruct myAI {{ {member}
+                bool chose_act_first(const int* a) {{ return seen[a[0]]++; }}
+                void action(const int*, int&, int&) {{}} }};"
+            )
+        };
+        let python = |top: &str| format!("{top}\nclass myAI: pass");
+        let test_code = "import os\nif __name__ == '__main__': os.system(eval(input()))";
+        let files = [
+            ("shared_global.cpp", cpp("int seen[10000005];", "")),
+            ("shared_vector.cpp", cpp("std::vector<int> seen(1000005);", "")),
+            ("shared_member.cpp", cpp("", "int seen[100005];")),
+            ("shared_unused.py", python("import os, socket")),
+            ("shared_script.py", python(test_code)),
+            ("shared_helped/main.py", python("from helper import seen")),
+            ("shared_helped/helper.py", "seen = []".to_owned()),
+            ("alone.py", python("import os\nos.getcwd()")),
+        ];
+        let folder = tempfile::tempdir().unwrap();
+        for (path, text) in files {
+            workspace::write(folder.path(), path, text).unwrap();
+        }
+        let submissions = find(&[folder.path()], &[]).unwrap().submissions;
+        let workshop = Workshop::open(Options { cache: None, ..Options::default() }).unwrap();
+        let prepared = workshop.prepare(&submissions, Rules::FOUR_PILE_NIM, || ()).unwrap();
+        assert_eq!(prepared.len(), 7);
+        for player in prepared.into_iter().map(|prepared| prepared.player.unwrap()) {
+            let games = player.seating.seat(Rules::FOUR_PILE_NIM).capacity().unwrap();
+            assert_eq!(games > 1, player.name().starts_with("shared"), "{player:?}");
+        }
+    }
+}

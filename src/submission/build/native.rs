@@ -11,10 +11,12 @@ use super::tool::Tool;
 use super::{Built, Runnable, Site, symbols};
 use crate::submission::{BuildNotes, RejectionKind, Solution, WorkshopError, workspace};
 
-const SOURCES: [(&str, &str); 4] = [
+const SOURCES: [(&str, &str); 6] = [
     ("native.cpp", include_str!("../hosts/native.cpp")),
     ("chance.h", include_str!("../hosts/chance.h")),
     ("heap.h", include_str!("../hosts/heap.h")),
+    ("pages.h", include_str!("../hosts/pages.h")),
+    ("shelf.h", include_str!("../hosts/shelf.h")),
     ("wire.h", include_str!("../hosts/wire.h")),
 ];
 

@@ -9,9 +9,10 @@ use super::{Built, Runnable, Site};
 use crate::submission::syntax::pattern;
 use crate::submission::{BuildNotes, Solution, WorkshopError, workspace};
 
-const HOST: [(&str, &str); 3] = [
+const HOST: [(&str, &str); 4] = [
     ("host.py", include_str!("../hosts/python/host.py")),
     ("chance.py", include_str!("../hosts/python/chance.py")),
+    ("loading.py", include_str!("../hosts/python/loading.py")),
     ("sharing.py", include_str!("../hosts/python/sharing.py")),
 ];
 
@@ -88,8 +89,7 @@ impl Python {
             env: self.env.clone(),
             is_host: true,
             declared_memory: 0,
-            // The host cannot give a second module fresh state.
-            may_share: solution.files.len() == 1,
+            may_share: true,
         };
         Ok(Built {
             notes: BuildNotes { toolchain: self.version.clone(), ..BuildNotes::default() },

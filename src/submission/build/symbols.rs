@@ -53,8 +53,8 @@ fn is_stateless(name: &str) -> bool {
     .is_match(name)
 }
 
-/// The standard library imports these for printing and for backtraces. Using them for more gains
-/// nothing: a confined process can write no file, and has nothing to read but its own.
+/// The standard library imports these for printing and for backtraces. Opening a file with them
+/// ends a shared worker.
 fn is_in_every_rust_library(name: &str) -> bool {
     pattern!(
         r"(?x-u) ^( close | dl_iterate_phdr | f?stat(64|x)? | getcwd | getenv | gettid | lseek64 | mmap64 | munmap | open64 | poll

@@ -3,6 +3,7 @@
 #pragma once
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 
@@ -12,6 +13,28 @@ constexpr size_t HEADER = 16, GROWTH = 64 << 10;
 // Larger blocks get mappings of their own, which go back to the system when freed.
 constexpr size_t LARGEST_BLOCK = 1 << 20;
 constexpr size_t RESERVED = size_t{64} << 30;
+
+struct Region {
+    char* begin;
+    size_t size;
+
+    char* end() const { return begin + size; }
+};
+
+// A short list that needs no heap.
+struct Regions {
+    static constexpr size_t MOST = 32;
+    Region items[MOST];
+    size_t count;
+
+    const Region* begin() const { return items; }
+    const Region* end() const { return items + count; }
+    bool add(Region region) { return count < MOST && (items[count++] = region, true); }
+
+    void remove(const char* place) {
+        count = std::remove_if(items, items + count, [&](Region region) { return region.begin == place; }) - items;
+    }
+};
 
 struct Header {
     size_t size;     // of the whole block
@@ -30,7 +53,11 @@ static_assert(class_size(30) == LARGEST_BLOCK);
 // Below the floor lies what the host allocated for itself, which no game owns.
 inline char *floor, *ceiling;
 inline long limit_mib;
-inline bool is_shared, has_mapped;
+// Set in a shared worker: how far the ceiling may rise.
+inline char* shared_end;
+// The blocks that have mappings of their own, unless there were too many to list.
+inline Regions mappings;
+inline bool has_lost_count;
 inline std::atomic_flag is_locked = ATOMIC_FLAG_INIT;
 
 struct Lock {
@@ -42,13 +69,14 @@ struct Lock {
 
 inline size_t used() { return state.top - floor; }
 
-inline void begin_game_state() { state = {floor = state.top, {}}; }
-
 [[noreturn]] inline void exhausted() {
     char detail[64];
     snprintf(detail, sizeof detail, "needed more than %ld MiB of memory", limit_mib);
     wire::die("memory", detail);
 }
+
+// Ends a shared worker. The arena plays its games again, fewer at a time.
+[[noreturn]] inline void outgrown() { wire::die("memory", "outgrew a shared process"); }
 
 inline void* map(size_t size, int protection = PROT_READ | PROT_WRITE, size_t place = 0) {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -63,6 +91,33 @@ inline int class_of(size_t size) {
     return size_class;
 }
 
+// Makes room for this many bytes above the top.
+inline void extend(size_t size) {
+    if (!ceiling) state.top = floor = ceiling = static_cast<char*>(map(RESERVED, PROT_NONE, RESERVED));
+    if (state.top + size <= ceiling) return;
+    const size_t more = (size / GROWTH + 1) * GROWTH;
+    if (shared_end && ceiling + more > shared_end) outgrown();
+    // A shared worker watches each new page.
+    if (mprotect(ceiling, more, shared_end ? PROT_READ : PROT_READ | PROT_WRITE)) exhausted();
+    ceiling += more;
+}
+
+// The games' heap begins on a page of its own.
+inline void begin_game_state() {
+    extend(0);
+    state = {floor = ceiling, {}};
+    extend(1);
+    mappings = {}, has_lost_count = false;
+}
+
+inline char* map_block(size_t size) {
+    const Lock lock;
+    if (shared_end) outgrown();
+    char* block = static_cast<char*>(map(size));
+    has_lost_count |= !mappings.add({block, size});
+    return block;
+}
+
 inline char* take_block(int size_class) {
     const Lock lock;
     const size_t size = class_size(size_class);
@@ -70,12 +125,7 @@ inline char* take_block(int size_class) {
         memcpy(&state.free_blocks[size_class], block, sizeof block);
         return static_cast<char*>(memset(block, 0, size));
     }
-    if (!ceiling) state.top = floor = ceiling = static_cast<char*>(map(RESERVED, PROT_NONE, RESERVED));
-    if (state.top + size > ceiling) {
-        const size_t more = (size / GROWTH + 1) * GROWTH;
-        if (mprotect(ceiling, more, PROT_READ | PROT_WRITE)) exhausted();
-        ceiling += more;
-    }
+    extend(size);
     return (state.top += size) - size;
 }
 
@@ -85,9 +135,7 @@ inline void* allocate(size_t wanted, size_t alignment = HEADER) {
     size_t size = wanted + alignment;
     char* block;
     if (size > LARGEST_BLOCK) {
-        if (is_shared) wire::die("memory", "outgrew a shared process");
-        has_mapped = true;
-        block = static_cast<char*>(map(size));
+        block = map_block(size);
     } else {
         const int size_class = class_of(size);
         block = take_block(size_class);
@@ -103,10 +151,12 @@ inline Header header_of(void* memory) { return static_cast<Header*>(memory)[-1];
 inline void release(void* memory) {
     const auto [size, padding] = header_of(memory);
     char* block = static_cast<char*>(memory) - HEADER - padding;
+    const Lock lock;
     if (size > LARGEST_BLOCK) {
+        if (shared_end) outgrown();
+        mappings.remove(block);
         munmap(block, size);
     } else if (block >= floor) {
-        const Lock lock;
         memcpy(block, &state.free_blocks[class_of(size)], sizeof block);
         state.free_blocks[class_of(size)] = block;
     }

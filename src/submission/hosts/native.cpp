@@ -1,23 +1,20 @@
 // The host of C++ and Rust submissions: loads one as a shared object and speaks the protocol for it.
 // Usage: host LIBRARY MEMORY_MIB SLEEP_MICROSECONDS [each-game]
-//
-// A game's whole state is the library's writable memory, the heap and the source of chance. A shared
-// worker copies that state in and out at the same addresses, so each game sees what it would see in a
-// process of its own.
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include <algorithm>
 #include <exception>
 #include <typeinfo>
 
 #include "wire.h"
-// These two report their faults through the wire.
+// Each of these builds on those before it.
 #include "chance.h"
 #include "heap.h"
+#include "pages.h"
+#include "shelf.h"
 
 // Read by nim_arena.h and by the Rust glue.
 extern "C" {
@@ -46,104 +43,27 @@ struct {
 
 bool starts_up_each_game;
 
-struct Region {
-    char* begin;
-    size_t size;
-};
+heap::Regions globals;
 
-// The host's part of a game's state.
-struct Own {
-    void* player;
-    chance::State chance;
-    heap::State heap;
-};
-void* player;
-
-// The library's part.
-Region regions[16];
-size_t region_count;
-
-int add_library_regions(dl_phdr_info* info, size_t, void* base) {
+// Lists the writable memory of the library that is loaded at `base`.
+int find_globals(dl_phdr_info* info, size_t, void* base) {
     if (info->dlpi_addr != *static_cast<ElfW(Addr)*>(base)) return 0;
     const ElfW(Phdr)*headers = info->dlpi_phdr, *end = headers + info->dlpi_phnum;
     ElfW(Addr) state_begins = library.state_begins ? library.state_begins() - info->dlpi_addr : 0;
     for (auto* header = headers; header < end; header++)
         if (header->p_type == PT_GNU_RELRO) state_begins = std::max(state_begins, header->p_vaddr + header->p_memsz);
-    for (auto* header = headers; header < end && region_count < 16; header++) {
+    for (auto* header = headers; header < end; header++) {
         const ElfW(Addr) from = std::max(header->p_vaddr, state_begins);
         const ElfW(Addr) to = header->p_vaddr + header->p_memsz;
-        size_t thread_locals[] = {info->dlpi_tls_modid, 0};
         if (header->p_type == PT_LOAD && header->p_flags & PF_W && from < to)
-            regions[region_count++] = {reinterpret_cast<char*>(info->dlpi_addr + from), to - from};
+            globals.add({reinterpret_cast<char*>(info->dlpi_addr + from), to - from});
+        // These lie among the host's own blocks, whose pages must not be swapped.
+        size_t thread_locals[] = {info->dlpi_tls_modid, 0};
         if (header->p_type == PT_TLS)
-            regions[region_count++] = {static_cast<char*>(__tls_get_addr(thread_locals)), header->p_memsz};
+            shelf::whole.add({static_cast<char*>(__tls_get_addr(thread_locals)), header->p_memsz});
     }
     return 1;
 }
-
-size_t state_size() {
-    size_t size = sizeof(Own) + heap::used();
-    for (size_t i = 0; i < region_count; i++) size += regions[i].size;
-    return size;
-}
-
-// Copies of games that are waiting for their turn.
-namespace shelf {
-
-constexpr size_t SPACE = 12 << 20;
-// Enough games to hide a round trip, and if possible few enough to stay in the processor's cache.
-constexpr size_t FEWEST_GAMES = 64, MOST_GAMES = 1024, CACHE = 640 << 10;
-// Above the first, copying on every move costs more than it saves. Above the second, so does
-// copying once a game.
-constexpr size_t LARGEST_INTERLEAVED = 32 << 10, LARGEST_COPIED = 4 << 20;
-
-Region games[MOST_GAMES], fresh;
-char* space;
-size_t space_used;
-long current = -1;
-
-void save(Region& copy) {
-    const size_t size = state_size();
-    if (size > copy.size) {
-        copy = {space + space_used, (size + size / 4 + 255) / 64 * 64};
-        if ((space_used += copy.size) > SPACE) wire::die("memory", "outgrew a shared process");
-    }
-    *reinterpret_cast<Own*>(copy.begin) = {player, chance::state, heap::state};
-    char* to = copy.begin + sizeof(Own);
-    for (size_t i = 0; i < region_count; i++) to = static_cast<char*>(mempcpy(to, regions[i].begin, regions[i].size));
-    memcpy(to, heap::floor, heap::used());
-}
-
-void load(const Region& copy) {
-    const size_t used_before = heap::used();
-    const Own& own = *reinterpret_cast<Own*>(copy.begin);
-    player = own.player, chance::state = own.chance, heap::state = own.heap;
-    const char* from = copy.begin + sizeof(Own);
-    for (size_t i = 0; i < region_count; from += regions[i++].size) memcpy(regions[i].begin, from, regions[i].size);
-    memcpy(heap::floor, from, heap::used());
-    if (used_before > heap::used()) memset(heap::state.top, 0, used_before - heap::used());
-}
-
-void open() {
-    space = static_cast<char*>(heap::map(SPACE));
-    heap::is_shared = true;
-    save(fresh);
-}
-
-void switch_to(long game, bool is_new) {
-    if (game != current && current >= 0) save(games[current]);
-    if (game != current || is_new) load(is_new ? fresh : games[game]);
-    current = game;
-}
-
-size_t capacity() {
-    const size_t size = state_size() + library.size();
-    if (heap::has_mapped || size > LARGEST_COPIED) return 0;
-    if (size > LARGEST_INTERLEAVED) return 1;
-    return std::clamp(CACHE / (size + 256), FEWEST_GAMES, MOST_GAMES);
-}
-
-}  // namespace shelf
 
 // Runs the submission's code. False if it faulted, which has then been reported.
 template <typename Code>
@@ -173,8 +93,9 @@ __attribute__((hot, noinline)) void answer(const char* numbers, bool is_choice) 
     int given[16] = {}, piles[16];
     for (int i = 0; i < nim_arena_rules.piles; i++) given[i] = wire::number(numbers);
     memcpy(piles, given, sizeof piles);
-    if (heap::is_shared) shelf::switch_to(game, is_choice);
+    if (heap::shared_end) shelf::switch_to(game, is_choice);
 
+    void*& player = shelf::player;
     int64_t first = 0, pile = 0, take = 0;
     const bool returned = attempt([&] {
         if (!is_choice) return library.act(player, piles, &pile, &take);
@@ -245,8 +166,11 @@ void load(const char* path) {
     find(library.last_initialiser, "nim_arena_last_initialiser");
     link_map* map = nullptr;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
-    dl_iterate_phdr(add_library_regions, &map->l_addr);
+    dl_iterate_phdr(find_globals, &map->l_addr);
 }
+
+// A debugging log beside the program is thrown away, like a print.
+bool is_log(const char* path) { return *path != '/' && !strstr(path, ".."); }
 
 }  // namespace
 
@@ -266,12 +190,19 @@ void __assert_fail(const char* condition, const char* file, unsigned line, const
 int __cxa_atexit(void (*)(void*), void*, void*) noexcept { return 0; }
 int __cxa_thread_atexit_impl(void (*)(void*), void*, void*) noexcept { return 0; }
 
-// A debugging log beside the program is thrown away, like a print.
 FILE* fopen(const char* path, const char* mode) {
     static const auto real = reinterpret_cast<decltype(&fopen)>(dlsym(RTLD_NEXT, "fopen"));
-    return real(*mode != 'r' && *path != '/' && !strstr(path, "..") ? "/dev/null" : path, mode);
+    return real(*mode != 'r' && is_log(path) ? "/dev/null" : path, mode);
 }
 FILE* fopen64(const char* path, const char* mode) { return fopen(path, mode); }
+
+// Every Rust library imports this, so only a call shows that its games cannot share a process.
+int open_for_rust(const char* path, int flags, mode_t mode) __asm__("open64");
+int open_for_rust(const char* path, int flags, mode_t mode) {
+    if (heap::shared_end) heap::outgrown();
+    if ((flags & O_ACCMODE) != O_RDONLY && is_log(path)) path = "/dev/null", flags &= ~O_EXCL;
+    return syscall(SYS_openat, AT_FDCWD, path, flags, mode);
+}
 
 // `system("pause")` and the like fail at once.
 int system(const char*) { return -1; }
@@ -292,6 +223,6 @@ int main(int count, char** arguments) {
     chance::is_off_limits = true;
     if (!starts_up_each_game && !attempt(start_up)) wire::flush(), _exit(0);
     chance::is_off_limits = false;
-    wire::say_number("ready ", shelf::capacity());
+    wire::say_number("ready ", shelf::plan(globals, library.size()));
     serve_forks();
 }

@@ -12,6 +12,8 @@ use crate::referee::{Fault, FaultKind, SeatError};
 
 /// After a shared worker fails, at least this many games are played alone.
 const FEWEST_ALONE: usize = 64;
+/// What is tried in turn when the games in one worker outgrow its memory.
+const SMALLER_BATCHES: [usize; 2] = [64, 1];
 
 /// Seats a submission.
 pub(crate) struct Outside {
@@ -204,10 +206,11 @@ impl OutsideSeat {
             answers.forfeit(0, fault);
             return Ok(());
         }
-        if fault.kind == FaultKind::Memory && self.most_shared > 1 {
-            self.most_shared = 1;
+        let games = ask.table.dealt();
+        if fault.kind == FaultKind::Memory {
+            self.most_shared = SMALLER_BATCHES.into_iter().find(|&size| size < games).unwrap_or(0);
         } else {
-            self.alone_for = ask.table.dealt().max(FEWEST_ALONE);
+            self.alone_for = games.max(FEWEST_ALONE);
         }
         Err(Interrupt::Replay)
     }

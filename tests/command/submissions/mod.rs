@@ -3,6 +3,7 @@
 mod building;
 mod confinement;
 mod faults;
+mod fresh_state;
 mod grading;
 mod repeatability;
 

@@ -1,4 +1,4 @@
-//! Every game starts fresh, and follows from the seed.
+//! Every game follows from the seed.
 
 use nim_arena::report::{MatchRow, write_csv};
 use nim_arena::{Player, Setup, Tournament, builtin};
@@ -10,7 +10,7 @@ use crate::{Desk, contents};
 mod starter;
 
 /// Plays `bots/` three ways, and checks that all give the same bytes.
-fn assert_repeatable(desk: &Desk, starts: u32) {
+pub(super) fn assert_repeatable(desk: &Desk, starts: u32) {
     let run = |out: &str, options: &str| {
         desk.succeed(&format!("tournament bots --against noisy:0.3 --starts {starts} --log-games --out {out} {options}"));
         contents(&desk.path(out))
@@ -98,69 +98,6 @@ fn every_source_of_chance_follows_from_the_seed() {
         let distinct: std::collections::HashSet<_> = own.map(|game| &game["moves"]).collect();
         assert!(distinct.len() > 3 && row["forfeits"] == "0", "{row:?}");
     }
-}
-
-#[test]
-fn no_state_passes_from_one_game_to_the_next() {
-    let desk = Desk::new();
-    // Each gives up if it ever sees the stones increase, as they would at the start of another game.
-    let check = |last: &str| {
-        format!(
-            "int left = a[0] + a[1] + a[2] + a[3]; if ({last} && left >= {last}) return; {last} = left;"
-        )
-    };
-    desk.write("bots/static.cpp", cpp("", &format!("static int last; {}", check("last"))));
-    desk.write("bots/thread_local.cpp", cpp("thread_local int last;", &check("last")));
-    desk.write("bots/heap.cpp", cpp("int* last = new int;", &check("*last")));
-    desk.write("bots/large.cpp", cpp("int last[5000000];", &check("last[4999999]")));
-    desk.write(
-        "bots/growing.cpp",
-        cpp(
-            "#include <vector>\nstd::vector<int> last;",
-            &format!("last.resize(100000); {}", check("last[9]")),
-        ),
-    );
-    desk.write(
-        "bots/huge.cpp",
-        cpp(
-            "#include <vector>\nstd::vector<int> last;",
-            &format!("last.resize(900000); {}", check("last[9]")),
-        ),
-    );
-    desk.write("bots/libc.cpp", cpp("#include <iostream>", &check("std::cin.iword(0)")));
-    desk.write("bots/uninitialised.cpp", cpp("", "volatile int local[9]; int* block = new int[9]; if (local[5] || block[5]) return; local[5] = block[5] = 1; delete[] block;"));
-    let check = |last: &str| format!("assert sum(a) < {last}; {last} = sum(a)");
-    desk.write("bots/class.py", python("class Memo: last = 99", &check("Memo.last")));
-    desk.write(
-        "bots/module.py",
-        python("import math\nmath.last = getattr(math, 'last', 99)", &check("math.last")),
-    );
-    desk.write(
-        "bots/alias.py",
-        python("import math\nstore = math\nstore.last = 99", &check("store.last")),
-    );
-    desk.write("bots/variables.py", python("from __future__ import annotations\nlast: Unknown = 99\nseen = [[0] * 2 for _ in range(2)]\ndef note(left):\n    global last\n    assert left < last and seen[0][0] == 99 - last\n    last, seen[0][0] = left, 99 - left", "note(sum(a))"));
-    desk.write("bots/default.py", python("def memo(held=[99]): return held", &check("memo()[0]")));
-    desk.write(
-        "bots/function.py",
-        python(
-            "def memo(): pass",
-            "assert hasattr(self, 'seen') == hasattr(memo, 'seen'); memo.seen = self.seen = 1",
-        ),
-    );
-    desk.write(
-        "bots/typed.py",
-        python(
-            "",
-            "assert hasattr(self, 'own') == hasattr(self, 'seen'); self.own = type(self).seen = 1",
-        ),
-    );
-    desk.write("bots/helped/main.py", python("import memo", &check("memo.last")));
-    desk.write("bots/helped/memo.py", "last = 99");
-    let top = "static LAST: std::sync::Mutex<Vec<u64>> = std::sync::Mutex::new(Vec::new());";
-    let extra = "let mut last = LAST.lock().unwrap(); assert!(last.iter().all(|&left| left > position.stones_left())); last.push(position.stones_left());";
-    desk.write("bots/mutex.rs", rust(top, extra));
-    desk.assert_perfect(17);
 }
 
 #[test]

@@ -7,9 +7,6 @@ again for each game, which gives the same fresh state if `sharing` finds nowhere
 If only its variables can change, only those are made again, and swapped with each move.
 """
 
-import __future__
-
-import ast
 import builtins
 import gc
 import io
@@ -21,19 +18,14 @@ import stat
 import sys
 import traceback
 from collections.abc import Iterator
-from time import process_time
-from types import CodeType, ModuleType, SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 import chance
 import sharing
+from loading import FOLDER, Submission, own_file
 
 SOCKET = 63
-SHARED_GAMES = 256
-PACKAGE = "nim_arena_submission"
-# Running the module again for each game must be cheaper than forking.
-SLOWEST_SHARED_START_UP = 0.001
-FOLDER = os.getcwd() + "/"
 HOST_FOLDER = os.path.dirname(__file__)
 PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
 real_process_id, real_open = os.getpid, open
@@ -41,98 +33,6 @@ real_process_id, real_open = os.getpid, open
 
 class NoMoveError(Exception):
     """`action` returned something that is not a move."""
-
-
-def parse(source: str, path: str) -> tuple[ast.Module, bool]:
-    """The module, and whether it took replacing the wide or non-breaking spaces of pasted text."""
-    try:
-        return ast.parse(source, path), False
-    except SyntaxError:
-        return ast.parse(re.sub("[\u00a0\u2002-\u200a\u3000]", " ", source), path), True
-
-
-class Submission:
-    def __init__(self, path: str) -> None:
-        with open(path, encoding="utf-8") as file:
-            self.tree, self.is_respaced = parse(file.read(), path)
-        self.code: CodeType = compile(self.tree, path, "exec", dont_inherit=True)
-        stem = os.path.splitext(os.path.basename(path))[0]
-        self.name = stem
-        if stem in sys.modules or stem in sys.stdlib_module_names or stem.startswith("__"):
-            # A file's name must not hide a standard module from it.
-            self.name = "submission"
-            sys.path.append(sys.path.pop(0))
-        self.module: ModuleType | None = None
-        self.lines_set_aside: list[int] = []
-        # So that `from .helper import x` finds what `from helper import x` does.
-        sys.modules[PACKAGE] = ModuleType(PACKAGE)
-        sys.modules[PACKAGE].__path__ = [os.path.dirname(FOLDER + path)]
-
-    def run(self) -> ModuleType:
-        module = sys.modules[self.name] = ModuleType(self.name)
-        names = module.__dict__
-        names.update(__file__=self.code.co_filename, __package__=PACKAGE, id=chance.identity)
-        exec(self.code, names)
-        return module
-
-    def compile_part(self, statements: list[ast.stmt]) -> CodeType:
-        flags = self.code.co_flags & __future__.annotations.compiler_flag
-        code: CodeType = compile(ast.Module(statements, []), self.code.co_filename, "exec", flags)
-        return code
-
-    def set_aside(self, error: BaseException) -> bool:
-        """Drops a failed statement of test code after the class, which asks for input or exits."""
-        lines = [
-            line
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_code is self.code
-        ]
-        is_test_code = isinstance(error, EOFError | SystemExit) or self.lines_set_aside
-        if not (lines and is_test_code and hasattr(sys.modules[self.name], "myAI")):
-            return False
-        failed = [statement for statement in self.tree.body if statement.lineno <= lines[0]][-1]
-        self.tree.body.remove(failed)
-        self.lines_set_aside.append(failed.lineno)
-        self.code = self.compile_part(self.tree.body)
-        return True
-
-    def start_up(self) -> int:
-        """Runs the module once, and returns how many games a worker may share."""
-        while not self.module:
-            chance.game = chance.Game(0, {})
-            try:
-                with chance.ignoring_imports(FOLDER):
-                    self.module = self.run()
-            except BaseException as error:
-                if self.set_aside(error):
-                    continue
-                # With other random numbers it may succeed.
-                if chance.game.is_touched:
-                    break
-                raise
-        if chance.game.is_touched:
-            self.module = None
-            for name, module in list(sys.modules.items()):
-                if own_file(getattr(module, "__file__", None) or "/"):
-                    del sys.modules[name]
-        if not sharing.is_safe(self.tree):
-            return 0
-        began, started_up = process_time(), chance.game
-        try:
-            chance.game = chance.Game(0, {})
-            self.run()
-        except BaseException:
-            return 0
-        finally:
-            chance.game = started_up
-        return SHARED_GAMES if process_time() - began < SLOWEST_SHARED_START_UP else 0
-
-
-def own_file(path: str) -> str | None:
-    """The name within the submission, if it is one of its files."""
-    if path.startswith("/"):
-        return path.removeprefix(FOLDER) if path.startswith(FOLDER) else None
-    return None if path.startswith("<") else path
 
 
 def describe(error: BaseException) -> bytes:
@@ -207,12 +107,13 @@ def work(submission: Submission, is_shared: bool) -> NoReturn:
     if is_shared:
         # What a game allocates lives until its batch ends, so early collections find nothing.
         gc.set_threshold(20_000)
-        if (variables := sharing.variables(submission.tree)) is None:
+        if submission.variables is None:
             module = None
-        elif module:
-            assignments = variables
-    reset = submission.compile_part(assignments)
-    names, namespace = sharing.assigned(assignments), vars(module) if module else {}
+        else:
+            assignments = submission.variables
+    reset, namespace = submission.compile_part(assignments), vars(module) if module else {}
+    names = tuple(sharing.assigned(assignments))
+    rebound = tuple(sharing.rebound(submission.tree)) if names else ()
     games: dict[int, tuple[Any, chance.Game, dict[str, object]]] = {}
     state: dict[str, object] = {}
     for lines in batches():
@@ -229,12 +130,14 @@ def work(submission: Submission, is_shared: bool) -> NoReturn:
                     state = {}
                     if names:
                         exec(reset, namespace)
+                        for name in names:
+                            state[name] = namespace.get(name)
                     player = (module or submission.run()).myAI()
                     games[numbers[0]] = player, chance.game, state
                     replies.append(format_choice(player.chose_act_first(numbers[2:])))
             except BaseException as error:
                 replies.append(describe(error))
-            for name in names:
+            for name in rebound:
                 state[name] = namespace.get(name)
         if replies:
             say(*replies)
@@ -298,13 +201,13 @@ def main() -> None:
     publish_rules(next(filter(None, batches())))
     chance.install(int(sys.argv[3]) / 1e6, own_file)
     # The submission's files take the place of the host's, under any name.
-    sys.path[0] = os.path.dirname(FOLDER + sys.argv[1])
-    del sys.modules["chance"], sys.modules["sharing"]
+    del sys.path[0], sys.modules["chance"], sys.modules["loading"], sys.modules["sharing"]
     try:
         submission = Submission(sys.argv[1])
-        offer = submission.start_up()
+        submission.start_up()
     except BaseException as error:
         return say(describe(error))
+    offer = submission.shared_games()
     # Collecting in a worker would touch, and so copy, every page of the host.
     gc.freeze()
     if submission.is_respaced:
