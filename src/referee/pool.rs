@@ -39,9 +39,9 @@ pub(crate) struct SeatPool<'a> {
 }
 
 impl<'a> SeatPool<'a> {
-    /// The seats that each thread keeps open. One may hold four descriptors, of the usual 1,024.
+    /// The seats that each thread keeps open. One may hold five descriptors, of the usual 1,024.
     pub fn size(threads: usize) -> usize {
-        (200 / threads).clamp(3, 64)
+        (160 / threads).clamp(3, 64)
     }
 
     pub fn new(

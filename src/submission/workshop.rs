@@ -33,7 +33,7 @@ impl Workshop {
         if options.confined {
             Cell::check_support().map_err(WorkshopError::NoSandbox)?;
         }
-        // Each running submission takes four descriptors, on each of what may be many cores.
+        // Each running submission takes five descriptors, on each of what may be many cores.
         let open_files = getrlimit(Resource::Nofile);
         _ = setrlimit(Resource::Nofile, Rlimit { current: open_files.maximum, ..open_files });
         Ok(Self(Site::open(options)?))

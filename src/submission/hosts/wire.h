@@ -1,4 +1,4 @@
-// The protocol's socket, kept apart from the standard streams so that no print can reach it.
+// The protocol's pipes, kept apart from the standard streams so that no print can reach them.
 #pragma once
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,7 +13,7 @@
 
 namespace wire {
 
-constexpr int SOCKET = 63;
+constexpr int REQUESTS = 62, REPLIES = 63;
 constexpr size_t LONGEST_REPLY = 1024;
 
 inline char in[1 << 16], out[1 << 16];
@@ -22,7 +22,8 @@ inline size_t in_begin, in_end, out_end;
 inline bool has_faulted;
 
 inline void open() {
-    dup2(0, SOCKET);
+    dup2(0, REQUESTS);
+    dup2(1, REPLIES);
     dup2(::open("/dev/null", O_RDONLY), 0);
     dup2(2, 1);
     // Someone reads the prints if they go to a pipe. Either way no buffer may come from a game's heap.
@@ -35,7 +36,7 @@ inline void open() {
 
 inline void flush() {
     for (size_t sent = 0; sent < out_end;) {
-        const ssize_t count = write(SOCKET, out + sent, out_end - sent);
+        const ssize_t count = write(REPLIES, out + sent, out_end - sent);
         if (count <= 0) _exit(0);
         sent += count;
     }
@@ -55,7 +56,7 @@ inline const char* line() {
         flush();
         memmove(in, begin, in_end -= in_begin);
         in_begin = 0;
-        const ssize_t count = read(SOCKET, in + in_end, sizeof in - in_end);
+        const ssize_t count = read(REQUESTS, in + in_end, sizeof in - in_end);
         if (count <= 0) return nullptr;
         in_end += count;
     }

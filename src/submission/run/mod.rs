@@ -1,7 +1,7 @@
 //! Talks to a built submission, and gives the referee a seat for it.
 //!
 //! ```text
-//! harness ── socket ──┬─ host      loads the submission and runs its start-up once
+//! harness ── pipes ───┬─ host      loads the submission and runs its start-up once
 //!                     └─ worker    forked from the host: plays one game alone, or shares many
 //! ```
 //!

@@ -78,7 +78,7 @@ impl Session {
     fn end_worker(&mut self) -> Result<(), Trouble> {
         if let Some(worker) = self.worker.take() {
             _ = kill_process(worker, Signal::KILL);
-            self.link.clear_outbox();
+            self.link.outbox.clear();
             self.link.watch.follow_again(self.link.process.pid());
             while !matches!(protocol::parse(self.link.line()?), Reply::Ended(_)) {}
         }
@@ -108,7 +108,7 @@ impl Session {
         match protocol::parse(line) {
             Reply::Ended(status) if self.is_host => {
                 self.worker = None;
-                self.link.clear_outbox();
+                self.link.outbox.clear();
                 Err(protocol::ending(Some(status), (status < 0).then(|| status.saturating_neg()))
                     .into())
             }

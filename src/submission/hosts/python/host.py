@@ -25,7 +25,7 @@ import chance
 import sharing
 from loading import FOLDER, Submission, own_file
 
-SOCKET = 63
+REQUESTS, REPLIES = 62, 63
 HOST_FOLDER = os.path.dirname(__file__)
 PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
 real_process_id, real_open = os.getpid, open
@@ -82,13 +82,13 @@ def format_move(move: Any) -> bytes:  # noqa: ANN401
 def say(*lines: bytes) -> None:
     unsent = b"\n".join(lines) + b"\n"
     while unsent:
-        unsent = unsent[os.write(SOCKET, unsent) :]
+        unsent = unsent[os.write(REPLIES, unsent) :]
 
 
 def batches() -> Iterator[bytes]:
     """The whole lines that have arrived, as often as any do."""
     partial = b""
-    while received := os.read(SOCKET, 1 << 16):
+    while received := os.read(REQUESTS, 1 << 16):
         lines, _, partial = (partial + received).rpartition(b"\n")
         yield lines
 
@@ -188,7 +188,8 @@ def publish_rules(line: bytes) -> None:
 
 
 def main() -> None:
-    os.dup2(0, SOCKET)
+    os.dup2(0, REQUESTS)
+    os.dup2(1, REPLIES)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin = open(0, encoding="utf-8")  # noqa: SIM115
