@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use crate::referee::Player;
 use crate::strategies::{
     Endgame, FirstPile, Greedy, Mcts, Minimax, Noisy, Optimal, Random, Staller, TakeOne, Uniform,
@@ -157,7 +159,7 @@ pub fn player(spec: &str) -> Result<Player, NameError> {
 }
 
 fn usages() -> String {
-    ALL.iter().map(Builtin::usage).collect::<Vec<_>>().join(", ")
+    ALL.iter().map(Builtin::usage).join(", ")
 }
 
 fn plain<S: Strategy + Default + 'static>(name: &str, suffix: &str) -> Option<Player> {

@@ -6,6 +6,7 @@ extern crate self as nim_arena;
 
 pub mod builtin;
 pub mod compare;
+mod decode;
 mod digest;
 mod digits;
 pub mod game;
@@ -26,3 +27,5 @@ pub use game::{Game, Move, Position, PositionBuf, Rules, solution};
 pub use referee::{Player, Setup, Starts};
 pub use strategy::{GameRng, Strategy};
 pub use tournament::Tournament;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -30,7 +30,7 @@ impl Pace {
     /// when a game has a million moves. A submission's whole batch must fit in the time limit of one
     /// game.
     pub fn of(player: &Player) -> Self {
-        Self::new(Duration::from_millis(if player.seating.is_process() { 100 } else { 1000 }))
+        Self::new(Duration::from_millis(if player.is_process() { 100 } else { 1000 }))
     }
 
     pub fn stride(&self) -> u64 {

@@ -42,7 +42,8 @@ pub struct Args {
     setup: SetupOptions,
 
     /// The most starts to play before giving up
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..=MAX_STARTS), help_heading = "Starts")]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, help_heading = "Starts")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_STARTS))]
     starts: u64,
 
     #[command(flatten)]
@@ -53,18 +54,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (setup, means) = (args.setup.setup()?, args.means.means(args.limits.limits()));
-    let mut players = Roster::in_order(&[args.a.clone(), args.b.clone()], &args.against)?
-        .players(&means.options, setup.rules())?;
+    let setup = args.setup.setup()?;
+    let means = args.means.means(args.limits.limits());
+    let roster = Roster::in_order(&[args.a.clone(), args.b.clone()], &args.against)?;
+    let mut players = roster.players(&means.options, setup.rules())?;
     let mut comparison = Comparison::new(setup, players.remove(0), players.remove(0));
-    (comparison.opponents, comparison.margin, comparison.most_starts) =
-        (players, args.margin / 100.0, args.starts);
+    comparison.opponents = players;
+    comparison.margin = args.margin / 100.0;
+    comparison.most_starts = args.starts;
+
     let bar = progress::bar(args.starts, "starts");
     let outcome = comparison.run(means.tuning, move |starts| bar.set_position(starts))?;
-    say(if args.json { report::comparison_json } else { report::comparison_sentence }(
-        &comparison,
-        &outcome,
-    ))
+    let describe = if args.json { report::comparison_json } else { report::comparison_sentence };
+    say(describe(&comparison, &outcome))
 }
 
 fn parse_margin(text: &str) -> Result<f64, &'static str> {

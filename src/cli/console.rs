@@ -6,9 +6,11 @@ use std::io::{self, Write};
 use anyhow::Context;
 use nim_arena::report::text;
 
+pub const UNWRITABLE: &str = "cannot write to standard output";
+
 /// Prints a result.
 pub fn say(result: impl Display) -> anyhow::Result<()> {
-    writeln!(io::stdout().lock(), "{result}").context("cannot write to standard output")
+    writeln!(io::stdout().lock(), "{result}").context(UNWRITABLE)
 }
 
 /// Prints news, a warning or an error, any of which may quote a user's text.

@@ -1,20 +1,21 @@
 //! `grade`
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use nim_arena::grade::{Grading, Rubric};
-use nim_arena::report::{self, Graded, Status};
+use nim_arena::report::{self, Graded, Outcome};
 use nim_arena::store::{Job, Settings};
 use nim_arena::submission;
+use tempfile::NamedTempFile;
 
 use super::console::say;
 use super::failure::wrong_call;
-use super::jobs::{self, Means, grading};
-use super::options::{FolderOptions, LimitOptions, MeansOptions, SetupOptions};
-use super::roster::{Entrant, Roster};
+use super::jobs::{Order, grading};
+use super::options::{FolderOptions, LimitOptions, Means, MeansOptions, SetupOptions};
+use super::roster::Roster;
 
 /// Grade a class or one submission against the exact solution, with feedback for each
 #[derive(clap::Args)]
@@ -53,25 +54,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (setup, rubric, means) = (
-        args.setup.setup()?,
-        rubric(args.rubric.as_deref())?,
-        args.means.means(args.limits.limits()),
-    );
+    let grading = Grading::new(args.setup.setup()?, rubric(args.rubric.as_deref())?);
+    let limits = args.limits.limits();
+    let means = args.means.means(limits);
     if let Some(results) = &args.gradescope {
-        return for_gradescope(&args.paths, results, &Grading::new(setup, rubric), &means);
+        return for_gradescope(&args.paths, results, &grading, &means);
     }
-    let roster = Roster::of(&args.paths, &[])?;
-    if roster.entrants.len() == 1 && args.folder.out.is_none() {
-        return say(grade_one(&Grading::new(setup, rubric), &roster, &means, true)?
-            .feedback
-            .trim_end());
+    let roster = &Roster::of(&args.paths, &[])?;
+    if let ([only], None) = (&roster.entrants[..], &args.folder.out) {
+        let typed = only.submission.as_ref().map(|submission| submission.origin.as_str());
+        return say(grade_one(&grading, roster, &means, typed)?.feedback.trim_end());
     }
-    let settings =
-        Settings::new(Job::Grading(rubric.clone()), &setup, roster.entries(), args.limits.limits());
-    let out = args.folder.path(&settings);
-    jobs::run(&out, args.folder.force, &settings, &roster, &means)?;
-    grading::show(&out, &settings, &rubric, &roster.ignored)
+    let job = Job::Grading(grading.rubric().clone());
+    let settings = &Settings::new(job, grading.setup(), roster.entries(), limits);
+    let out = &args.folder.path(settings);
+    let order = Order { settings, roster, out, force: args.folder.force };
+    grading::grade(&order, &grading, &means)?;
+    grading::show(&order, &grading)
 }
 
 fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
@@ -87,26 +86,20 @@ fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
     }
 }
 
+/// `typed` is the path to use in `try` commands, if their reader is the one who typed it.
 fn grade_one(
     grading: &Grading,
     roster: &Roster,
     means: &Means,
-    is_here: bool,
+    typed: Option<&str>,
 ) -> anyhow::Result<Graded> {
     let prepared = roster.prepare(&means.options, grading.setup().rules())?.remove(0);
-    let outcome = grading::mark(grading, &prepared);
-    let graded = grading::describe(
-        grading,
-        means.options.limits,
-        &roster.entrants[0],
-        &prepared,
-        &outcome,
-        is_here,
-    );
-    if graded.row.status == Status::Error {
-        bail!("{}", graded.row.note.as_str());
+    let mut author = grading::author(&roster.entrants[0], &prepared);
+    author.argument = typed.unwrap_or(author.argument);
+    match Outcome::of(grading, &prepared) {
+        Outcome::Failed(why) => bail!(why),
+        outcome => Ok(Graded::new(grading, means.options.limits, author, &outcome)),
     }
-    Ok(graded)
 }
 
 fn for_gradescope(
@@ -119,21 +112,20 @@ fn for_gradescope(
         return Err(wrong_call("--gradescope takes one student's files: give one PATH"));
     };
     let unwritable = || format!("cannot write {}", results.display());
-    let folder =
-        results.parent().filter(|folder| folder.file_name().is_some()).unwrap_or(Path::new("."));
-    let file = fs::create_dir_all(folder)
-        .and_then(|()| tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path)));
-    let mut file = file.map_err(|error| wrong_call(format!("{}: {error}", unwritable())))?;
-
-    let submission = submission::find_one(Path::new(path)).map_err(wrong_call)?;
-    let graded = grade_one(
-        grading,
-        &Roster { entrants: vec![Entrant::submitted(submission, "")], ignored: Vec::new() },
-        means,
-        false,
-    )?;
-    file.write_all(report::gradescope_json(&graded, grading.rubric().total()).as_bytes())
-        .with_context(unwritable)?;
+    // Begun first, so that a path that cannot be written costs no grading.
+    let mut file =
+        begin_beside(results).map_err(|error| wrong_call(format!("{}: {error}", unwritable())))?;
+    let roster = Roster::of_one(submission::find_one(Path::new(path)).map_err(wrong_call)?);
+    let graded = grade_one(grading, &roster, means, None)?;
+    let json = report::gradescope_json(&graded, grading.rubric().total());
+    file.write_all(json.as_bytes()).with_context(unwritable)?;
     file.persist(results).with_context(unwritable)?;
     say(graded.feedback.trim_end())
+}
+
+/// A temporary file that can take the place of this one. It has the usual permissions.
+fn begin_beside(file: &Path) -> io::Result<NamedTempFile> {
+    let folder = std::path::absolute(file)?.with_file_name("");
+    fs::create_dir_all(&folder)?;
+    tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
 }

@@ -8,6 +8,7 @@ mod jobs;
 mod merge;
 mod new;
 mod options;
+mod piles;
 mod players;
 mod progress;
 mod replay;
@@ -67,16 +68,16 @@ pub fn main() -> ExitCode {
     let default = || Command::Tournament(tournament::Args::parse_from(["tournament"]));
     failure::exit_code(match Cli::parse().command.unwrap_or_else(default) {
         Command::Tournament(args) => tournament::run(&args),
-        Command::New(args) => new::run(&args),
-        Command::Try(args) => try_position::run(&args),
-        Command::Replay(args) => replay::run(&args),
-        Command::Solve(args) => solve::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Try(args) => try_position::run(&args),
         Command::Reproduce(args) => reproduce::run(&args),
         Command::Merge(args) => merge::run(&args),
-        Command::Completions { shell } => completions(shell),
+        Command::Replay(args) => replay::run(&args),
+        Command::Solve(args) => solve::run(&args),
         Command::Players => players::run(),
+        Command::Completions { shell } => completions(shell),
     })
 }
 

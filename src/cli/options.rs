@@ -11,7 +11,7 @@ use nim_arena::submission::{Limits, Options};
 use nim_arena::{Game, Position, Rules, Setup, Starts};
 
 use super::failure::wrong_call;
-use super::jobs::Means;
+use super::piles::{parse_piles, parse_range};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -36,17 +36,14 @@ pub struct RuleOptions {
 impl RuleOptions {
     /// The rules, with as many piles as a given position has unless `--piles` says otherwise.
     pub fn rules(&self, given: Option<usize>) -> Result<Rules, RulesError> {
-        let (piles, max_take) = match self.game {
-            Game::Nim => (4, None),
-            Game::Bash => (1, Some(3)),
-            Game::Wythoff => (2, None),
+        let usual = match self.game {
+            Game::Nim => Rules::FOUR_PILE_NIM,
+            Game::Bash => Rules::BASH,
+            Game::Wythoff => Rules::WYTHOFF,
         };
-        let rules = Rules::new(
-            self.game,
-            self.piles.or(given).unwrap_or(piles),
-            self.max_take.or(max_take),
-        )?;
-        Ok(rules.with_misere(self.misere))
+        let piles = self.piles.or(given).unwrap_or(usual.piles());
+        let max_take = self.max_take.or(usual.max_take());
+        Ok(Rules::new(self.game, piles, max_take)?.with_misere(self.misere))
     }
 
     pub fn position<'a>(&self, piles: &'a [u32]) -> Result<Position<'a>, RulesError> {
@@ -59,28 +56,37 @@ pub struct SetupOptions {
     #[command(flatten)]
     rules: RuleOptions,
 
-    /// The range that each pile is drawn from, both ends included, within 1..1000000 [default: 1..10, Bash and Wythoff 1..100]
-    #[arg(long, value_name = "LO..HI", value_parser = parse_range, help_heading = "Starts")]
+    #[command(flatten)]
+    starts: StartOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Starts")]
+struct StartOptions {
+    /// The range that each pile is drawn from, both ends included, within 1..1000000
+    /// [default: 1..10, Bash and Wythoff 1..100]
+    #[arg(long, value_name = "LO..HI", value_parser = parse_range)]
     stones: Option<RangeInclusive<u32>>,
 
     /// A fixed start, such as 1,3,5,7, instead of drawn ones; repeat it to cycle through several
-    #[arg(long, value_name = "PILES", value_parser = parse_piles, conflicts_with = "stones", help_heading = "Starts")]
+    #[arg(long, value_name = "PILES", value_parser = parse_piles, conflicts_with = "stones")]
     position: Vec<std::vec::Vec<u32>>,
 
     /// The seed of the starts and of the players' random numbers
-    #[arg(long, value_name = "S", default_value_t = Setup::default().seed(), help_heading = "Starts")]
+    #[arg(long, value_name = "S", default_value_t = Setup::default().seed())]
     seed: u64,
 }
 
 impl SetupOptions {
     pub fn setup(&self) -> anyhow::Result<Setup> {
-        let rules = self.rules.rules(self.position.first().map(Vec::len)).map_err(wrong_call)?;
+        let StartOptions { stones, position, seed } = &self.starts;
+        let rules = self.rules.rules(position.first().map(Vec::len)).map_err(wrong_call)?;
         let usual = if rules.game() == Game::Nim { 1..=10 } else { 1..=100 };
-        let starts = match &self.position[..] {
-            [] => Starts::Drawn(self.stones.clone().unwrap_or(usual)),
+        let starts = match &position[..] {
+            [] => Starts::Drawn(stones.clone().unwrap_or(usual)),
             positions => Starts::Fixed(positions.to_vec()),
         };
-        Setup::new(rules, starts, self.seed).map_err(wrong_call)
+        Setup::new(rules, starts, *seed).map_err(wrong_call)
     }
 }
 
@@ -105,11 +111,13 @@ impl FolderOptions {
 #[command(next_help_heading = "Submissions")]
 pub struct LimitOptions {
     /// The CPU time that a submission may use in one game
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time, value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time)]
+    #[arg(value_parser = parse_seconds)]
     time_limit: f64,
 
     /// The memory that a submission may use in one game
-    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory, value_parser = clap::value_parser!(u64).range(Limits::MEMORY))]
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory)]
+    #[arg(value_parser = clap::value_parser!(u64).range(Limits::MEMORY))]
     memory_limit: u64,
 }
 
@@ -135,71 +143,30 @@ pub struct MeansOptions {
     fork_per_game: bool,
 }
 
+/// How the work is done, which changes no file.
+pub struct Means {
+    pub tuning: Tuning,
+    pub options: Options,
+}
+
 impl MeansOptions {
     pub fn means(&self, limits: Limits) -> Means {
-        let (threads, fork_per_game) = (self.threads.map_or(0, usize::from), self.fork_per_game);
-        let options = Options {
-            limits,
-            confined: !self.no_sandbox,
-            fork_per_game,
-            threads,
-            ..Options::default()
-        };
-        Means { tuning: Tuning { threads, ..Tuning::default() }, options }
+        let threads = self.threads.map_or(0, usize::from);
+        let (confined, fork_per_game) = (!self.no_sandbox, self.fork_per_game);
+        Means {
+            tuning: Tuning { threads, ..Tuning::default() },
+            options: Options { limits, confined, fork_per_game, threads, ..Options::default() },
+        }
     }
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|seconds| Limits::TIME.contains(seconds));
-    seconds.ok_or_else(|| {
-        format!("give a number of seconds from {} to {}", Limits::TIME.start(), Limits::TIME.end())
-    })
+    let (least, most) = Limits::TIME.into_inner();
+    seconds.ok_or_else(|| format!("give a number of seconds from {least} to {most}"))
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Game> {
     PossibleValuesParser::new(Game::ALL.map(Game::name))
         .try_map(|name| Game::named(&name).ok_or("no such game"))
-}
-
-fn parse_range(text: &str) -> Result<RangeInclusive<u32>, String> {
-    let (low, high) = text.split_once("..").ok_or("write the range as LO..HI, such as 1..10")?;
-    Ok(parse_stones(low.trim())?..=parse_stones(high.trim_start_matches('=').trim())?)
-}
-
-fn parse_piles(text: &str) -> Result<Vec<u32>, String> {
-    let mut piles = Vec::new();
-    read_piles(text, &mut piles)?;
-    Ok(piles)
-}
-
-/// Reads piles separated by spaces, tabs, commas or semicolons, into a list that can be reused.
-pub fn read_piles(text: &str, piles: &mut Vec<u32>) -> Result<(), String> {
-    let is_padding = |c: char| c.is_whitespace() || c == '"';
-    let is_separator = |c: char| matches!(c, ',' | ';' | '，');
-    piles.clear();
-    let text =
-        text.trim_start_matches(is_padding).trim_end_matches(|c| is_padding(c) || is_separator(c));
-    for cell in text.split_terminator(is_separator) {
-        let known = piles.len();
-        for word in cell.split(is_padding).filter(|word| !word.is_empty()) {
-            piles.push(parse_stones(word)?);
-        }
-        if piles.len() == known {
-            return Err("a pile is missing before a comma: write 0 for an empty pile".to_owned());
-        }
-    }
-    Ok(())
-}
-
-fn parse_stones(word: &str) -> Result<u32, String> {
-    match word.parse() {
-        // Read as piles, 1,000 would be 1 and 0.
-        Ok(_) if word.len() == 3 && word.starts_with('0') => {
-            Err(format!("'{word}' looks like part of a larger number: write 1000, not 1,000"))
-        }
-        Ok(stones) => Ok(stones),
-        Err(_) => {
-            Err(format!("'{word:.40}' is not a whole number of stones from 0 to {}", u32::MAX))
-        }
-    }
 }

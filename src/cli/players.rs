@@ -6,15 +6,11 @@ use super::console::say;
 
 pub fn run() -> anyhow::Result<()> {
     for player in builtin::ALL {
-        let example = player
-            .parameter
-            .map(|parameter| format!(" (try {}:{})", player.name, parameter.example));
-        say(format_args!(
-            "{:15}{}{}",
-            player.usage(),
-            player.summary,
-            example.unwrap_or_default()
-        ))?;
+        let mut line = format!("{:15}{}", player.usage(), player.summary);
+        if let Some(parameter) = player.parameter {
+            line += &format!(" (try {}:{})", player.name, parameter.example);
+        }
+        say(line)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use nim_arena::report::text::grouped;
-use nim_arena::tournament::Progress;
+use nim_arena::tournament::{Forecast, Progress};
 
 use super::console::tell;
 
@@ -38,17 +38,18 @@ pub fn follow(starts: u64) -> impl FnMut(&Progress) {
         }
         next_look = Some(bar.elapsed() + Duration::from_secs(1));
         if let Some(forecast) = progress.forecast().filter(|forecast| forecast.total > LONG_RUN) {
-            let fitting = (starts as f64 * 120.0 / forecast.total.as_secs_f64()).max(1.0) as u64;
-            let round = 10u64.pow(fitting.ilog10());
-            bar.suspend(|| {
-                tell(format_args!(
-                    "note: this run will take about {}, mostly for {}; --starts {} would take a minute or two",
-                    HumanDuration(forecast.total),
-                    forecast.slowest,
-                    fitting / round * round,
-                ));
-            });
+            bar.suspend(|| warn_of(forecast, starts));
             next_look = None;
         }
     }
+}
+
+fn warn_of(Forecast { total, slowest }: Forecast, starts: u64) {
+    let fitting = (starts as f64 * 120.0 / total.as_secs_f64()).max(1.0) as u64;
+    let rounded = fitting - fitting % 10u64.pow(fitting.ilog10());
+    tell(format_args!(
+        "note: this run will take about {}, mostly for {slowest}; --starts {rounded} would take a \
+         minute or two",
+        HumanDuration(total),
+    ));
 }

@@ -1,13 +1,16 @@
 //! Turns the players named on the command line, or in a run folder, into entrants.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
+use itertools::Itertools;
 use nim_arena::builtin::{self, Builtin};
-use nim_arena::store::{Build, Entry, FileNames, RunFolder, Source};
-use nim_arena::submission::{self, BuildNotes, Options, Prepared, Submission, Workshop};
+use nim_arena::store::{Build, Entry, FileNames, Source};
+use nim_arena::submission::{
+    self, BuildNotes, Options, Prepared, Solution, SourceFile, Submission, Workshop,
+};
 use nim_arena::{Player, Rules};
 
 use super::failure::wrong_call;
@@ -23,8 +26,17 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    pub fn submitted(submission: Submission, folder: &str) -> Self {
+    fn submitted(submission: Submission, folder: &str) -> Self {
         Self { entry: Entry::of_submission(&submission, folder), submission: Some(submission) }
+    }
+
+    /// The hash of its files, if it is a submission with a strategy.
+    pub fn hash(&self) -> Option<String> {
+        self.solution().map(Solution::hash)
+    }
+
+    fn solution(&self) -> Option<&Solution> {
+        self.submission.as_ref()?.solution.as_ref().ok()
     }
 }
 
@@ -38,16 +50,14 @@ impl Roster {
     /// The players and a gauntlet's opponents, ordered by name.
     pub fn of(players: &[String], opponents: &[String]) -> anyhow::Result<Self> {
         let (found, ignored) = by_argument(&[players, opponents].concat())?;
-        let found = found.into_iter().map(|(argument, mut entrant)| {
+        let entrants = found.into_iter().map(|(argument, mut entrant)| {
             entrant.entry.opponent = argument >= players.len();
             entrant
         });
-        let mut entrants: Vec<_> = found.collect();
-        entrants.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
-        Ok(Self { entrants, ignored })
+        Ok(Self { entrants: entrants.collect(), ignored })
     }
 
-    /// One entrant for each of `singles`, in their order, and then all that `others` hold.
+    /// One entrant for each of `singles`, in their order, and then by name all that `others` hold.
     pub fn in_order(singles: &[String], others: &[String]) -> anyhow::Result<Self> {
         let (mut found, ignored) = by_argument(&[singles, others].concat())?;
         for (argument, text) in singles.iter().enumerate() {
@@ -58,19 +68,20 @@ impl Roster {
                 )));
             }
         }
-        found.sort_by(|(a, first), (b, second)| {
-            (a.min(&singles.len()), &first.entry.name)
-                .cmp(&(b.min(&singles.len()), &second.entry.name))
-        });
+        found.sort_by_key(|&(argument, _)| argument.min(singles.len()));
         Ok(Self { entrants: found.into_iter().map(|(_, entrant)| entrant).collect(), ignored })
+    }
+
+    pub fn of_one(submission: Submission) -> Self {
+        Self { entrants: vec![Entrant::submitted(submission, "")], ignored: Vec::new() }
     }
 
     /// Players of a saved run, in the order given.
     pub fn saved<'a>(run: &Path, entries: impl IntoIterator<Item = &'a Entry>) -> io::Result<Self> {
-        let entrants = entries
-            .into_iter()
-            .map(|entry| Ok(Entrant { entry: entry.clone(), submission: entry.submission(run)? }));
-        Ok(Self { entrants: entrants.collect::<io::Result<_>>()?, ignored: Vec::new() })
+        let load = |entry: &Entry| -> io::Result<_> {
+            Ok(Entrant { entry: entry.clone(), submission: entry.submission(run)? })
+        };
+        Ok(Self { entrants: entries.into_iter().map(load).try_collect()?, ignored: Vec::new() })
     }
 
     pub fn entries(&self) -> Vec<Entry> {
@@ -99,78 +110,68 @@ impl Roster {
 
     /// Every entrant's player, where none can be done without.
     pub fn players(&self, options: &Options, rules: Rules) -> anyhow::Result<Vec<Player>> {
-        let players =
-            self.entrants.iter().zip(self.prepare(options, rules)?).map(|(entrant, prepared)| {
-                prepared.player.map_err(|rejection| {
-                    anyhow!("{} cannot play: {}", entrant.entry.name, rejection.message)
-                })
-            });
+        let prepared = self.entrants.iter().zip(self.prepare(options, rules)?);
+        let players = prepared.map(|(Entrant { entry, .. }, prepared)| {
+            prepared.player.map_err(|why| anyhow!("{} cannot play: {}", entry.name, why.message))
+        });
         players.collect()
     }
 
-    /// The paths that [`keep_sources`](Self::keep_sources) writes.
-    pub fn source_paths(&self) -> impl Iterator<Item = String> {
-        self.entrants
-            .iter()
-            .filter(|entrant| entrant.submission.is_some())
-            .flat_map(|entrant| &entrant.entry.source)
-            .flat_map(Source::paths)
-    }
-
-    pub fn keep_sources(&self, folder: &mut RunFolder) -> io::Result<()> {
-        let solutions = self
-            .entrants
-            .iter()
-            .flat_map(|entrant| &entrant.submission)
-            .flat_map(|submission| &submission.solution);
-        let files = solutions.flat_map(|solution| &solution.files);
-        self.source_paths()
-            .zip(files)
-            .try_for_each(|(path, file)| folder.write(&path, |out| out.write_all(file.bytes())))
+    /// Each file of each submission, with its path in a run folder.
+    pub fn sources(&self) -> impl Iterator<Item = (String, &SourceFile)> {
+        self.entrants.iter().flat_map(|entrant| {
+            let paths = entrant.entry.source.iter().flat_map(Source::paths);
+            paths.zip(entrant.solution().into_iter().flat_map(|solution| &solution.files))
+        })
     }
 
     /// What `run.json` records of each submission's build.
     pub fn builds(&self, prepared: &[Prepared]) -> Builds {
-        let submissions =
-            self.entrants.iter().zip(prepared).filter(|(entrant, _)| entrant.submission.is_some());
-        let builds = submissions.map(|(entrant, Prepared { notes, player })| {
-            let notes = BuildNotes { warnings: String::new(), ..notes.clone() };
-            (entrant.entry.name.clone(), Build { notes, rejection: player.clone().err() })
-        });
-        builds.collect()
+        let mut builds = Builds::new();
+        for (entrant, Prepared { notes, player }) in self.entrants.iter().zip(prepared) {
+            if entrant.submission.is_some() {
+                let notes = BuildNotes { warnings: String::new(), ..notes.clone() };
+                let rejection = player.clone().err();
+                builds.insert(entrant.entry.name.clone(), Build { notes, rejection });
+            }
+        }
+        builds
     }
 }
 
-/// Each entrant with the index of the argument that named it.
+/// Entrants in the order of their names, each with the index of the argument that gave it.
 type Named = Vec<(usize, Entrant)>;
 
-/// The entrants and the ignored files. A built-in's name wins over a file's, and a second copy of one
-/// is `optimal#2`.
+/// The entrants and the ignored files. A built-in's name wins over a file's, and a second copy of
+/// one is `optimal#2`.
 fn by_argument(arguments: &[String]) -> anyhow::Result<(Named, Vec<String>)> {
-    let (mut entrants, mut paths) = (Vec::new(), Vec::new());
+    let is_path = |text: &str| {
+        Builtin::of(text).is_none() && (Path::new(text).exists() || text.contains(['/', '.']))
+    };
+    let (paths, builtins): (Vec<_>, Vec<_>) =
+        (0..arguments.len()).partition(|&index| is_path(&arguments[index]));
+
+    let mut entrants = Named::new();
     let mut copies = HashMap::<String, usize>::new();
-    for (argument, text) in arguments.iter().enumerate() {
-        if Builtin::of(text).is_none() && (Path::new(text).exists() || text.contains(['/', '.'])) {
-            paths.push((argument, text));
-            continue;
-        }
-        let builtin = builtin::player(text).map_err(wrong_call)?.name().to_owned();
-        let copy = *copies.entry(builtin.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let name = if copy == 1 { builtin.clone() } else { format!("{builtin}#{copy}") };
-        entrants.push((
-            argument,
-            Entrant { entry: Entry::of_builtin(name, builtin), submission: None },
-        ));
+    for index in builtins {
+        let builtin = builtin::player(&arguments[index]).map_err(wrong_call)?.name().to_owned();
+        let name = match copies.entry(builtin.clone()).and_modify(|count| *count += 1).or_insert(1)
+        {
+            1 => builtin.clone(),
+            copy => format!("{builtin}#{copy}"),
+        };
+        entrants
+            .push((index, Entrant { entry: Entry::of_builtin(name, builtin), submission: None }));
     }
-    let taken: Vec<_> = entrants.iter().map(|(_, entrant)| entrant.entry.name.as_str()).collect();
-    let found = submission::find(&paths.iter().map(|(_, path)| path).collect::<Vec<_>>(), &taken)
-        .map_err(wrong_call)?;
+
+    let taken = entrants.iter().map(|(_, entrant)| entrant.entry.name.as_str()).collect_vec();
+    let typed = paths.iter().map(|&index| &arguments[index]).collect_vec();
+    let found = submission::find(&typed, &taken).map_err(wrong_call)?;
     let mut folders = FileNames::default();
-    entrants.extend(found.submissions.into_iter().zip(found.from_path).map(
-        |(submission, path)| {
-            let folder = folders.claim(&submission.name);
-            (paths[path].0, Entrant::submitted(submission, &folder))
-        },
-    ));
+    for (submission, path) in found.submissions.into_iter().zip(found.from_path) {
+        let folder = folders.claim(&submission.name);
+        entrants.push((paths[path], Entrant::submitted(submission, &folder)));
+    }
+    entrants.sort_by(|(_, a), (_, b)| a.entry.name.cmp(&b.entry.name));
     Ok((entrants, found.ignored))
 }

@@ -1,5 +1,6 @@
 //! `solve`
 
+use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 
 use anyhow::Context;
@@ -7,9 +8,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use nim_arena::report::describe_move;
 use nim_arena::{Position, solution};
 
-use super::console::{say, tell};
+use super::console::{UNWRITABLE, say, tell};
 use super::failure::wrong_call;
-use super::options::{RuleOptions, read_piles};
+use super::options::RuleOptions;
+use super::piles::{parse_piles, read_piles};
 
 /// Far more than sixteen piles need, however they are padded.
 const LONGEST_LINE: u64 = 65_536;
@@ -35,8 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.stones.is_empty() {
         return solve_lines(&args.rules);
     }
-    let mut piles = Vec::new();
-    read_piles(&args.stones.join(" "), &mut piles).map_err(wrong_call)?;
+    let piles = parse_piles(&args.stones.join(" ")).map_err(wrong_call)?;
     let position = args.rules.position(&piles).map_err(wrong_call)?;
     let winner = if solution::is_won(&position) { "first" } else { "second" };
     say(format_args!("{}: {position}", position.rules()))?;
@@ -63,31 +64,25 @@ fn solve_lines(rules: &RuleOptions) -> anyhow::Result<()> {
     for number in 1u64.. {
         // A program that sends one line at a time is waiting for its answer.
         if input.buffer().is_empty() {
-            out.flush().context("cannot write to standard output")?;
+            out.flush().context(UNWRITABLE)?;
         }
         line.clear();
-        let length = input
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_line(&mut line)
-            .context("cannot read standard input")?;
-        let bad_line = |why: String| wrong_call(format!("line {number}: {why}"));
+        let read = input.by_ref().take(LONGEST_LINE).read_line(&mut line);
+        let length = read.context("cannot read standard input")?;
+        let bad_line = |why: &dyn Display| wrong_call(format!("line {number}: {why}"));
         match length as u64 {
             0 => break,
             LONGEST_LINE => {
-                return Err(bad_line(format!("it is longer than {LONGEST_LINE} bytes")));
+                return Err(bad_line(&format!("it is longer than {LONGEST_LINE} bytes")));
             }
             _ => {}
         }
         // A lone carriage return ends a line too, in files from older Mac programs.
         for text in line.split('\r') {
-            read_piles(text, &mut piles).map_err(bad_line)?;
+            read_piles(text, &mut piles).map_err(|why| bad_line(&why))?;
             if !piles.is_empty() {
-                write_row(
-                    &mut out,
-                    &rules.position(&piles).map_err(|why| bad_line(why.to_string()))?,
-                )
-                .context("cannot write to standard output")?;
+                let position = rules.position(&piles).map_err(|why| bad_line(&why))?;
+                write_row(&mut out, &position).context(UNWRITABLE)?;
             }
         }
     }

@@ -1,11 +1,11 @@
 //! `tournament`
 
 use nim_arena::store::{Job, Manifest, Matches, Settings};
-use nim_arena::tournament::{Lineup, Shard};
+use nim_arena::tournament::Shard;
 
 use super::console::tell;
 use super::failure::wrong_call;
-use super::jobs;
+use super::jobs::{Order, matches};
 use super::options::{FolderOptions, LimitOptions, MeansOptions, SetupOptions};
 use super::roster::Roster;
 
@@ -55,29 +55,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (setup, roster) = (args.setup.setup()?, Roster::of(&args.players, &args.against)?);
+    let setup = args.setup.setup()?;
+    let roster = &Roster::of(&args.players, &args.against)?;
+    let limits = args.limits.limits();
     let matches = Matches { starts: args.starts, log_games: args.log_games, shard: args.shard };
-    let settings =
-        Settings::new(Job::Tournament(matches), &setup, roster.entries(), args.limits.limits());
-    let names = |opponent| {
-        settings
-            .players
-            .iter()
-            .filter(move |entry| entry.opponent == opponent)
-            .map(|entry| entry.name.as_str())
-    };
-    Lineup::new(setup, args.starts, names(false), names(true)).map_err(wrong_call)?;
-
-    roster.ignored.iter().for_each(|path| tell(format_args!("note: ignored {path}")));
-    let out = args.folder.path(&settings);
-    if !jobs::run(
-        &out,
-        args.folder.force,
-        &settings,
-        &roster,
-        &args.means.means(args.limits.limits()),
-    )? {
-        jobs::matches::report_builds(&Manifest::load(&out)?.builds);
+    let settings = &Settings::new(Job::Tournament(matches), &setup, roster.entries(), limits);
+    // Refused now, before anything is built or written.
+    settings.lineup(setup, matches.starts, |_| true).map_err(wrong_call)?;
+    for path in &roster.ignored {
+        tell(format_args!("note: ignored {path}"));
     }
-    jobs::matches::show(&out, &settings, matches)
+
+    let out = &args.folder.path(settings);
+    let order = Order { settings, roster, out, force: args.folder.force };
+    if !matches::play(&order, matches, &args.means.means(limits))? {
+        matches::report_builds(&Manifest::load(out)?.builds);
+    }
+    matches::show(&order, matches)
 }

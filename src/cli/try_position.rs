@@ -6,7 +6,8 @@ use nim_arena::{Setup, Starts};
 
 use super::console::say;
 use super::failure::wrong_call;
-use super::options::{LimitOptions, MeansOptions, RuleOptions, read_piles};
+use super::options::{LimitOptions, MeansOptions, RuleOptions};
+use super::piles::parse_piles;
 use super::roster::Roster;
 
 /// Put one position to a player, and show its prints, its choice, its move and the verdict
@@ -38,9 +39,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mut piles = Vec::new();
-    read_piles(&args.stones.join(" "), &mut piles).map_err(wrong_call)?;
+    let piles = parse_piles(&args.stones.join(" ")).map_err(wrong_call)?;
     let position = args.rules.position(&piles).map_err(wrong_call)?;
+    // A position is held to the limits of a start.
     Setup::new(position.rules(), Starts::Fixed(vec![piles.clone()]), args.seed)
         .map_err(wrong_call)?;
     let roster = Roster::in_order(std::slice::from_ref(&args.player), &[])?;

@@ -28,8 +28,8 @@ impl Iterator for Looks<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let gap = (self.previous_look / 8).max(FIRST_LOOK);
         let look = self.end.min(self.previous_look + gap);
-        let starts =
-            self.next..look.min(self.next + self.pace.stride().min(gap.div_ceil(self.threads)));
+        let length = self.pace.stride().min(gap.div_ceil(self.threads));
+        let starts = self.next..look.min(self.next + length);
         self.next = starts.end;
         if self.next == look {
             self.previous_look = look;

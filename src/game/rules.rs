@@ -59,6 +59,12 @@ impl Rules {
     pub const FOUR_PILE_NIM: Self =
         Self { game: Game::Nim, piles: 4, take_limit: u32::MAX, misere: false };
 
+    /// The usual Bash: one pile, takes of at most 3, and the last stone wins.
+    pub const BASH: Self = Self { game: Game::Bash, piles: 1, take_limit: 3, misere: false };
+
+    /// Wythoff's game, in which the last stone wins.
+    pub const WYTHOFF: Self = Self { game: Game::Wythoff, piles: 2, ..Self::FOUR_PILE_NIM };
+
     /// Rules under which the last stone wins.
     pub fn new(game: Game, piles: usize, max_take: Option<u32>) -> Result<Self, RulesError> {
         match (game, max_take) {

@@ -1,8 +1,13 @@
 //! Names the slip that would explain a player's mistakes.
 
+use std::f64::consts::GOLDEN_RATIO;
+
+use itertools::Itertools;
+
 use super::sitting::Sitting;
 use super::{Mistake, MistakeKind, Part};
-use crate::game::{Game, Move, Position, solution};
+use crate::game::{Game, Move, Position, PositionBuf, solution};
+use crate::referee::Answer;
 
 /// A common slip that fits what a player did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,143 +37,138 @@ pub enum Cause {
     InexactGoldenRatio,
 }
 
+/// Fewer mistakes than this show no pattern.
+const FEWEST_MISTAKES: usize = 3;
+
 pub(super) fn of(sitting: &Sitting) -> Vec<Cause> {
-    let mistakes: Vec<_> = sitting.mistakes().collect();
+    let mistakes = sitting.mistakes().collect_vec();
     if mistakes.is_empty() {
         return Vec::new();
     }
     if plays_the_other_ending(sitting) {
         return vec![Cause::OtherEnding];
     }
-    let causes: Vec<_> = [of_choices(sitting), of_moves(&mistakes), of_lost_positions(sitting)]
-        .into_iter()
-        .flatten()
-        .collect();
-    if causes.is_empty() { Vec::from_iter(of_sizes(sitting, &mistakes)) } else { causes }
+    let specific = [of_choices(sitting), of_moves(&mistakes), of_lost_positions(sitting)];
+    let specific = specific.into_iter().flatten().collect_vec();
+    if specific.is_empty() { Vec::from_iter(of_sizes(sitting, &mistakes)) } else { specific }
 }
 
 fn of_choices(sitting: &Sitting) -> Option<Cause> {
-    type Rule<'a> = &'a dyn Fn(&Position) -> bool;
-    let always = |rule: Rule| {
-        sitting
-            .answered(Part::Choice)
-            .all(|(position, answer)| answer.first == Ok(rule(&position.position())))
+    type Rule = fn(&Position) -> bool;
+    let follows = |rule: Rule| {
+        let mut answers = sitting.answered(Part::Choice);
+        answers.all(|(position, answer)| answer.first == Ok(rule(&position.position())))
     };
-    let misread = |position: &Position| {
-        position
-            .piles()
-            .split_last()
-            .is_some_and(|(&last, rest)| nim_sum(rest) != u32::from(last != 0))
-    };
-    let rules: [(Rule, _); 5] = [
-        (&solution::is_won, None),
-        (&|_| true, Some(Cause::AlwaysFirst)),
-        (&|_| false, Some(Cause::AlwaysSecond)),
-        (&|position| !solution::is_won(position), Some(Cause::ChoiceInverted)),
-        (&misread, Some(Cause::ComparesBeforeXor)),
+    let rules: [(Rule, _); _] = [
+        (solution::is_won, None),
+        (|_| true, Some(Cause::AlwaysFirst)),
+        (|_| false, Some(Cause::AlwaysSecond)),
+        (|position| !solution::is_won(position), Some(Cause::ChoiceInverted)),
+        (compares_before_xor, Some(Cause::ComparesBeforeXor)),
     ];
-    rules.into_iter().find(|&(rule, _)| always(rule))?.1
+    rules.into_iter().find(|&(rule, _)| follows(rule))?.1
+}
+
+fn compares_before_xor(position: &Position) -> bool {
+    position.piles().split_last().is_some_and(|(&last, rest)| nim_sum(rest) != u32::from(last != 0))
 }
 
 fn of_moves(mistakes: &[Mistake]) -> Option<Cause> {
-    let wrong: Vec<_> =
-        mistakes.iter().filter(|mistake| mistake.part == Part::WinningMoves).collect();
-    let explains = |slip: &dyn Fn(&Position, i64, i64) -> bool| {
-        let fits = |mistake: &&&Mistake| {
+    let wrong = mistakes.iter().filter(|mistake| mistake.part == Part::WinningMoves).collect_vec();
+    let explains = |slip: fn(&Position, i64, i64) -> bool| {
+        let fits = |mistake: &Mistake| {
             attempt(mistake)
                 .is_some_and(|[pile, take]| slip(&mistake.position.position(), pile, take))
         };
-        wrong.len() >= 3 && mostly(wrong.iter().filter(fits).count(), wrong.len())
+        wrong.len() >= FEWEST_MISTAKES && mostly(wrong.iter().map(|mistake| fits(mistake)))
     };
-    let stones = |position: &Position, pile: i64| {
-        let in_both = position.piles().iter().min().copied();
-        i64::from(position.piles().get(pile as usize).copied().or(in_both).unwrap_or(0))
-    };
-    let first_above = |position: &Position, pile: i64, take: i64| {
-        let sum = i64::from(nim_sum(position.piles()));
-        (0..position.piles().len() as i64).find(|&pile| stones(position, pile) > sum).is_none_or(
-            |first| {
-                first == pile && take == stones(position, pile) - (stones(position, pile) ^ sum)
-            },
-        )
-    };
-    let has_one_above = |mistake: &&Mistake| {
-        mistake.position.piles().iter().any(|&stones| stones > nim_sum(mistake.position.piles()))
-    };
-    if explains(&|position, pile, take| wins(position, pile - 1, take)) {
+    let with_pile_above = wrong.iter().filter_map(|it| first_above_sum(&it.position.position()));
+    if explains(|position, pile, take| wins(position, pile - 1, take)) {
         Some(Cause::PilesFromOne)
-    } else if explains(&|position, pile, take| {
-        wins(position, pile, stones(position, pile).saturating_sub(take))
+    } else if explains(|position, pile, left| {
+        wins(position, pile, stones(position, pile).saturating_sub(left))
     }) {
         Some(Cause::GivesWhatRemains)
+    } else if explains(|position, pile, take| {
+        first_above_sum(position).is_none_or(|it| it == [pile, take])
+    }) {
+        (with_pile_above.count() >= FEWEST_MISTAKES).then_some(Cause::FirstPileAboveSum)
     } else {
-        (explains(&first_above) && wrong.iter().copied().filter(has_one_above).count() >= 3)
-            .then_some(Cause::FirstPileAboveSum)
+        None
     }
 }
 
+/// The pile and the take that would xor the first pile above the nim-sum with it.
+fn first_above_sum(position: &Position) -> Option<[i64; 2]> {
+    let sum = nim_sum(position.piles());
+    let (&stones, pile) = position.piles().iter().zip(0..).find(|&(&stones, _)| stones > sum)?;
+    Some([pile, i64::from(stones) - i64::from(stones ^ sum)])
+}
+
+/// The stones in a pile, or in Wythoff's "both".
+fn stones(position: &Position, pile: i64) -> i64 {
+    let piles = position.piles();
+    piles.get(pile as usize).or(piles.iter().min()).map_or(0, |&stones| stones.into())
+}
+
 fn of_lost_positions(sitting: &Sitting) -> Option<Cause> {
-    let mistakes = |part| {
-        sitting
-            .answered(part)
-            .map(move |(position, answer)| MistakeKind::of(part, &position.position(), answer))
+    let are_right = |part| {
+        let answers = sitting.answered(part);
+        answers.map(move |(position, answer)| is_right(part, &position.position(), answer))
     };
-    let fails_when_lost = mistakes(Part::LostMoves).next().is_some()
-        && mistakes(Part::LostMoves).all(|mistake| mistake.is_some());
-    (fails_when_lost && mistakes(Part::WinningMoves).all(|mistake| mistake.is_none()))
+    let fails_when_lost = are_right(Part::LostMoves).max() == Some(false);
+    (fails_when_lost && are_right(Part::WinningMoves).all(|is_right| is_right))
         .then_some(Cause::NoMoveWhenLost)
 }
 
 fn of_sizes(sitting: &Sitting, mistakes: &[Mistake]) -> Option<Cause> {
-    let largest = |piles: &[u32]| piles.iter().copied().max().unwrap_or(0);
-    let first_failing = mistakes
-        .iter()
-        .map(|mistake| largest(mistake.position.piles()))
-        .min()
-        .filter(|&stones| stones > 4)?;
-    if sitting.grading.setup.rules().game() == Game::Wythoff {
-        let is_close = |position: &Position| {
-            let (smaller, gap) = (
-                position.piles()[0].min(position.piles()[1]),
-                f64::from(position.piles()[0].abs_diff(position.piles()[1])),
-            );
-            (f64::from(smaller) - 1.618_034 * gap).abs() <= 2.0 + gap / 40.0
-        };
-        let fits = |mistake: &&Mistake| {
-            let position = mistake.position.position();
-            is_close(&position)
-                || matches!(mistake.answer.action, Some(Ok(action)) if is_close(&position.play_unchecked(action).position()))
-        };
-        if mistakes.len() >= 2 && mostly(mistakes.iter().filter(fits).count(), mistakes.len()) {
-            return Some(Cause::InexactGoldenRatio);
-        }
+    let largest = |position: &PositionBuf| position.piles().iter().copied().fold(0, u32::max);
+    let first_failing = mistakes.iter().map(|mistake| largest(&mistake.position)).min()?;
+    if first_failing <= 4 {
+        return None;
     }
-    let as_large = sitting
-        .answered(Part::WinningMoves)
-        .filter(|(position, _)| largest(position.piles()) >= first_failing)
-        .count();
-    (mistakes.len() >= 3 && 20 * mistakes.len() >= as_large)
+    let is_wythoff = sitting.grading.setup.rules().game() == Game::Wythoff;
+    if is_wythoff && mistakes.len() >= 2 && mostly(mistakes.iter().map(is_near_a_lost_pair)) {
+        return Some(Cause::InexactGoldenRatio);
+    }
+    let won = sitting.answered(Part::WinningMoves);
+    let as_large = won.filter(|(position, _)| largest(position) >= first_failing).count();
+    (mistakes.len() >= FEWEST_MISTAKES && 20 * mistakes.len() >= as_large)
         .then_some(Cause::FailsAbove(first_failing - 1))
+}
+
+/// Before its move or after it.
+fn is_near_a_lost_pair(mistake: &Mistake) -> bool {
+    let is_near = |piles: &[u32]| {
+        let (smaller, gap) = (piles[0].min(piles[1]), f64::from(piles[0].abs_diff(piles[1])));
+        (f64::from(smaller) - GOLDEN_RATIO * gap).abs() <= 2.0 + gap / 40.0
+    };
+    let position = mistake.position.position();
+    match mistake.answer.action {
+        Some(Ok(action)) if is_near(position.play_unchecked(action).piles()) => true,
+        _ => is_near(position.piles()),
+    }
 }
 
 /// Whether every answer would be right if the last stone meant the opposite.
 fn plays_the_other_ending(sitting: &Sitting) -> bool {
     let rules = sitting.grading.setup.rules();
     let other = rules.with_misere(!rules.is_misere());
-    let choices =
-        sitting.answered(Part::Choice).map(|(position, answer)| (Part::Choice, position, answer));
-    let moves = sitting.answered(Part::WinningMoves).chain(sitting.answered(Part::LostMoves));
-    choices.chain(moves.map(|(position, answer)| (Part::LostMoves, position, answer))).all(
-        |(part, position, answer)| {
+    Part::ALL.into_iter().all(|part| {
+        sitting.answered(part).all(|(position, answer)| {
             let position = Position::leading(other, position.piles());
-            let part = if part != Part::Choice && solution::is_won(&position) {
-                Part::WinningMoves
-            } else {
-                part
+            let part_there = match part {
+                Part::Choice => part,
+                _ if solution::is_won(&position) => Part::WinningMoves,
+                _ => Part::LostMoves,
             };
-            MistakeKind::of(part, &position, answer).is_none()
-        },
-    )
+            is_right(part_there, &position, answer)
+        })
+    })
+}
+
+fn is_right(part: Part, position: &Position, answer: &Answer) -> bool {
+    MistakeKind::of(part, position, answer).is_none()
 }
 
 /// The pile and the take that it gave, legal or not.
@@ -188,6 +188,7 @@ fn nim_sum(piles: &[u32]) -> u32 {
     piles.iter().fold(0, |sum, stones| sum ^ stones)
 }
 
-fn mostly(part: usize, whole: usize) -> bool {
-    10 * part >= 9 * whole
+/// Whether nine in ten are true.
+fn mostly(flags: impl ExactSizeIterator<Item = bool>) -> bool {
+    9 * flags.len() <= 10 * flags.filter(|&flag| flag).count()
 }

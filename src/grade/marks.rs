@@ -1,12 +1,12 @@
 //! A player's score and its mistakes.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
-use super::sitting::{Sitting, fault_in, opponent};
-use super::{Cause, Part, causes};
-use crate::game::{Position, PositionBuf, solution};
-use crate::referee::{Answer, FaultKind, GameRecord, Player, Role, SeatError, Setup, Starts};
-use crate::tournament::replay;
+use super::desk::opponent;
+use super::sitting::Sitting;
+use super::{Cause, Mistake, MistakeKind, Part, causes};
+use crate::game::{PositionBuf, solution};
+use crate::referee::{FaultKind, GameRecord, HarnessError, Player, Role, Setup, Starts, replay};
 
 /// The outcome of grading one player.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Marks {
     pub parts: [Option<PartMarks>; 4],
     /// The answers and games that ended in a fault.
     pub faults: u64,
+    /// Whether time ran out anywhere, so that a faster machine might give other marks.
+    pub hit_time_limit: bool,
     /// One for each kind of mistake made, the smallest first.
     pub mistakes: Vec<Mistake>,
     /// What the mistakes point to.
@@ -42,180 +44,105 @@ pub struct PartMarks {
     pub all: usize,
 }
 
-/// The ways to answer a position wrongly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MistakeKind {
-    /// Going first from a lost start.
-    FirstWhenLost,
-    /// Going second from a won start.
-    SecondWhenWon,
-    /// A legal move that does not keep the win.
-    WinThrownAway,
-    /// A fault.
-    Fault(FaultKind),
-}
-
-impl MistakeKind {
-    pub(super) fn of(part: Part, position: &Position, answer: &Answer) -> Option<Self> {
-        match (fault_in(part, answer), part, &answer.first, &answer.action) {
-            (Some(fault), ..) => Some(Self::Fault(fault.kind)),
-            (_, Part::Choice, &Ok(first), _) if first != solution::is_won(position) => {
-                Some(if first { Self::FirstWhenLost } else { Self::SecondWhenWon })
-            }
-            (_, Part::WinningMoves, _, &Some(Ok(action))) => {
-                solution::is_won(&position.play_unchecked(action).position())
-                    .then_some(Self::WinThrownAway)
-            }
-            _ => None,
-        }
+impl PartMarks {
+    /// The points earned, rounded down to two decimals.
+    pub fn points(&self) -> f64 {
+        hundredths(self.share * self.worth) / 100.0
     }
 }
 
-/// A kind of mistake, with the smallest position in which it was made.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Mistake {
-    /// The kind.
-    pub kind: MistakeKind,
-    /// How often it was made.
-    pub count: u64,
-    /// The position with the fewest stones, and among those the first in dictionary order.
-    pub position: PositionBuf,
-    /// The part that asked about it.
-    pub part: Part,
-    /// What the player said there.
-    pub answer: Answer,
-}
-
-fn size(position: &PositionBuf) -> (u64, &[u32]) {
-    (position.position().stones_left(), position.piles())
+/// The hair's breadth keeps a sum such as 84.99999999999 from losing a hundredth.
+fn hundredths(points: f64) -> f64 {
+    (100.0 * points + 1e-7).floor()
 }
 
 impl Marks {
-    /// The smallest position in which it answered wrongly, or else the start of a game that it lost.
-    pub fn counterexample(&self) -> Option<&PositionBuf> {
-        self.mistakes
-            .first()
-            .map(|mistake| &mistake.position)
-            .or(self.lost_game.as_ref().map(|game| &game.piles))
-    }
-}
-
-impl Sitting<'_> {
-    pub(super) fn marks(&self, player: &Player) -> Result<Marks, SeatError> {
-        let rubric = &self.grading.rubric;
-        let has_questions = |part: Part| part == Part::GamesWon || !self.questions(part).is_empty();
-        let weights =
-            Part::ALL.map(|part| if has_questions(part) { rubric.weight(part) } else { 0.0 });
-        let scale = rubric.total() / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let parts = Part::ALL.map(|part| {
-            self.part_marks(part, weights[part as usize] * scale).filter(|_| has_questions(part))
+    pub(super) fn of(sitting: &Sitting, player: &Player) -> Result<Self, HarnessError> {
+        let (parts, score) = parts_and_score(sitting);
+        let mistakes = sitting.smallest_mistakes();
+        let in_answers = mistakes.iter().filter_map(|mistake| match mistake.kind {
+            MistakeKind::Fault(kind) => Some((kind, mistake.count)),
+            _ => None,
         });
-        let counted: Option<Vec<_>> = parts
-            .iter()
-            .zip(weights)
-            .filter(|&(_, weight)| weight > 0.0)
-            .map(|(&marks, _)| marks)
-            .collect();
-        let score = counted.map(|parts| {
-            let points: f64 = parts.iter().map(|part| part.share * part.worth).sum();
-            // The hair's breadth keeps a sum such as 84.99999999999 from losing a hundredth.
-            let hundredths =
-                (100.0 * points + 1e-7).floor().min((100.0 * rubric.total()).ceil() - 1.0);
-            if parts.iter().all(|part| part.right == part.tried) {
-                rubric.total()
-            } else {
-                hundredths / 100.0
-            }
-        });
-
-        let mistakes = self.smallest_mistakes();
-        let forfeits = self.lost_games.iter().filter(|game| game.forfeit.is_some()).count() as u64;
-        let faults = mistakes
-            .iter()
-            .filter(|mistake| matches!(mistake.kind, MistakeKind::Fault(_)))
-            .map(|mistake| mistake.count);
-        let lost_game = match self.smallest_lost_game() {
-            Some(game) => Some(game.clone()),
-            None => mistakes
-                .first()
-                .map(|mistake| self.game_from(&mistake.position, player))
-                .transpose()?
-                .flatten(),
+        let in_games = sitting.lost_games.iter().flat_map(|game| &game.forfeit);
+        let faults = in_answers.chain(in_games.map(|fault| (fault.kind, 1))).collect_vec();
+        let lost_game = match (sitting.smallest_lost_game(), mistakes.first()) {
+            (None, Some(mistake)) => lost_from(&mistake.position, &sitting.grading.setup, player)?,
+            (game, _) => game.cloned(),
         };
-        Ok(Marks {
+        Ok(Self {
             score,
             parts,
-            faults: forfeits + faults.sum::<u64>(),
-            causes: causes::of(self),
+            faults: faults.iter().map(|&(_, count)| count).sum(),
+            hit_time_limit: sitting.tried.contains(&None)
+                || faults.iter().any(|&(kind, _)| kind == FaultKind::Time),
+            causes: causes::of(sitting),
             mistakes,
             lost_game,
         })
     }
 
-    fn part_marks(&self, part: Part, worth: f64) -> Option<PartMarks> {
-        let tried = self.tried[part as usize]?;
-        if part == Part::GamesWon {
-            let right = tried - self.lost_games.len();
-            return Some(PartMarks {
-                share: right as f64 / tried as f64,
-                worth,
-                right,
-                tried,
-                all: self.grading.rubric.games() as usize,
-            });
-        }
-        // Right and tried, on lost positions and on won ones. Only the choice has both.
-        let mut classes = [[0; 2]; 2];
-        for (position, answer) in self.answered(part) {
-            let [right, tried] = &mut classes[usize::from(solution::is_won(&position.position()))];
-            *right += usize::from(MistakeKind::of(part, &position.position(), answer).is_none());
-            *tried += 1;
-        }
-        let shares: Vec<_> = classes
-            .iter()
-            .filter(|[_, tried]| *tried > 0)
-            .map(|&[right, tried]| right as f64 / tried as f64)
-            .collect();
-        let share = shares.iter().sum::<f64>() / shares.len().max(1) as f64;
-        Some(PartMarks {
-            share,
-            worth,
-            right: classes[0][0] + classes[1][0],
-            tried,
-            all: self.questions(part).len(),
-        })
+    /// The smallest position that it got wrong, or else the start of a game that it lost.
+    pub fn counterexample(&self) -> Option<&PositionBuf> {
+        let of_mistake = self.mistakes.first().map(|mistake| &mistake.position);
+        of_mistake.or(self.lost_game.as_ref().map(|game| &game.piles))
     }
+}
 
-    pub(super) fn smallest_mistakes(&self) -> Vec<Mistake> {
-        let mut by_kind = BTreeMap::<MistakeKind, Mistake>::new();
-        for mistake in self.mistakes() {
-            let known = by_kind
-                .entry(mistake.kind)
-                .or_insert_with(|| Mistake { count: 0, ..mistake.clone() });
-            known.count += 1;
-            if size(&mistake.position) < size(&known.position) {
-                *known = Mistake { count: known.count, ..mistake };
-            }
-        }
-        let mut mistakes: Vec<_> = by_kind.into_values().collect();
-        mistakes.sort_by(|a, b| size(&a.position).cmp(&size(&b.position)));
-        mistakes
-    }
+fn parts_and_score(sitting: &Sitting) -> ([Option<PartMarks>; 4], Option<f64>) {
+    let (rubric, paper) = (&sitting.grading.rubric, &sitting.grading.paper);
+    let is_set = |part: &Part| *part == Part::GamesWon || !paper.questions(*part).is_empty();
+    let weights: f64 = Part::ALL.into_iter().filter(is_set).map(|part| rubric.weight(part)).sum();
+    let scale = rubric.total() / weights.max(f64::MIN_POSITIVE);
+    let parts = Part::ALL.map(|part| {
+        is_set(&part).then(|| part_marks(sitting, part, rubric.weight(part) * scale)).flatten()
+    });
+    let counted = Part::ALL.into_iter().filter(|part| is_set(part) && rubric.weight(*part) > 0.0);
+    let counted: Option<Vec<_>> = counted.map(|part| parts[part as usize]).collect();
+    (parts, counted.map(|parts| score(&parts, rubric.total())))
+}
 
-    /// A rare mistake may never come up in the seeded games, but it does in one that starts there.
-    fn game_from(
-        &self,
-        position: &PositionBuf,
-        player: &Player,
-    ) -> Result<Option<GameRecord>, SeatError> {
-        let setup = &self.grading.setup;
-        let Ok(setup) =
-            Setup::new(setup.rules(), Starts::Fixed(vec![position.piles().to_vec()]), setup.seed())
-        else {
-            return Ok(None);
-        };
-        let [as_chooser, _] = replay(&setup, [player, &opponent()], 0)?;
-        Ok(Some(as_chooser).filter(|game| game.winner == Some(Role::Other)))
+/// Full only with no mistake at all.
+fn score(parts: &[PartMarks], total: f64) -> f64 {
+    if parts.iter().all(|part| part.right == part.tried) {
+        return total;
     }
+    let points = parts.iter().map(|part| part.share * part.worth).sum();
+    hundredths(points).min((100.0 * total).ceil() - 1.0) / 100.0
+}
+
+fn part_marks(sitting: &Sitting, part: Part, worth: f64) -> Option<PartMarks> {
+    let (grading, tried) = (sitting.grading, sitting.tried[part as usize]?);
+    if part == Part::GamesWon {
+        let (right, all) = (tried - sitting.lost_games.len(), grading.rubric.games());
+        return Some(PartMarks { share: right as f64 / tried as f64, worth, right, tried, all });
+    }
+    // Right and tried, on lost positions and on won ones. Only the choice has both.
+    let mut classes = [(0, 0); 2];
+    for (position, answer) in sitting.answered(part) {
+        let (right, tried) = &mut classes[usize::from(solution::is_won(&position.position()))];
+        *right += usize::from(MistakeKind::of(part, &position.position(), answer).is_none());
+        *tried += 1;
+    }
+    let classes = classes.into_iter().filter(|&(_, tried)| tried > 0).collect_vec();
+    let shares: f64 = classes.iter().map(|&(right, tried)| right as f64 / tried as f64).sum();
+    Some(PartMarks {
+        share: shares / classes.len().max(1) as f64,
+        worth,
+        right: classes.iter().map(|(right, _)| right).sum(),
+        tried,
+        all: grading.paper.questions(part).len(),
+    })
+}
+
+/// A rare mistake may never come up in the seeded games, but it does in one that starts there.
+fn lost_from(
+    position: &PositionBuf,
+    setup: &Setup,
+    player: &Player,
+) -> Result<Option<GameRecord>, HarnessError> {
+    let starts = Starts::Fixed(vec![position.piles().to_vec()]);
+    let Ok(setup) = Setup::new(setup.rules(), starts, setup.seed()) else { return Ok(None) };
+    let [as_chooser, _] = replay(&setup, [player, &opponent()], 0)?;
+    Ok(Some(as_chooser).filter(|game| game.winner == Some(Role::Other)))
 }

@@ -7,21 +7,28 @@
 //! let grading = Grading::new(Setup::default(), Rubric::default());
 //! assert_eq!(grading.mark(&builtin::player("optimal")?)?.score, Some(100.0));
 //! let greedy = grading.mark(&builtin::player("greedy")?)?;
-//! assert_eq!(greedy.counterexample().map(|position| position.piles()), Some(&[0, 0, 1, 2][..]));
+//! assert_eq!(greedy.counterexample().unwrap().piles(), [0, 0, 1, 2]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod causes;
+mod desk;
 mod marks;
+mod mistake;
 mod paper;
 mod rubric;
 mod sitting;
 
 pub use causes::Cause;
-pub use marks::{Marks, Mistake, MistakeKind, PartMarks};
+pub use marks::{Marks, PartMarks};
+pub use mistake::{Mistake, MistakeKind};
 pub use rubric::{Part, Rubric, RubricError};
 
-use crate::referee::{Player, SeatError, Setup};
+use std::sync::OnceLock;
+
+use crate::referee::{HarnessError, Player, Setup};
+use crate::strategies::Random;
 use paper::Paper;
 use sitting::Sitting;
 
@@ -30,12 +37,13 @@ pub struct Grading {
     setup: Setup,
     rubric: Rubric,
     paper: Paper,
+    floor: OnceLock<f64>,
 }
 
 impl Grading {
     /// Lists or samples the positions.
     pub fn new(setup: Setup, rubric: Rubric) -> Self {
-        Self { paper: Paper::new(&setup, &rubric), setup, rubric }
+        Self { paper: Paper::new(&setup, &rubric), setup, rubric, floor: OnceLock::new() }
     }
 
     /// The rules, the starts and the seed.
@@ -62,13 +70,21 @@ impl Grading {
     ///
     /// Mistakes seen in a shared process are confirmed with a process for each position. If any
     /// answer differs there, the whole grading is done that way.
-    pub fn mark(&self, player: &Player) -> Result<Marks, SeatError> {
-        let sitting = Sitting::take(self, &*player.seating)?;
-        match player.seating.isolated() {
-            Some(isolated) if !sitting.is_confirmed_by(&*isolated)? => {
-                Sitting::take(self, &*isolated)?.marks(player)
-            }
-            _ => sitting.marks(player),
+    pub fn mark(&self, player: &Player) -> Result<Marks, HarnessError> {
+        let mut sitting = Sitting::take(self, &*player.seating)?;
+        if let Some(isolated) = player.seating.isolated()
+            && !sitting.is_confirmed_by(&*isolated)?
+        {
+            sitting = Sitting::take(self, &*isolated)?;
         }
+        Marks::of(&sitting, player)
+    }
+
+    /// What playing at random scores.
+    pub fn floor(&self) -> f64 {
+        *self.floor.get_or_init(|| {
+            let marks = self.mark(&Player::new("random", || Random));
+            marks.ok().and_then(|marks| marks.score).expect("a linked player has no limits")
+        })
     }
 }

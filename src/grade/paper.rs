@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Rubric;
+use super::{Part, Rubric};
 use crate::game::{Position, PositionBuf, Rules, solution};
 use crate::referee::{Purpose, Setup, Starts};
 use crate::strategy::GameRng;
@@ -15,9 +15,9 @@ pub(super) struct Paper {
     pub positions: Vec<PositionBuf>,
     pub is_exhaustive: bool,
     /// Indexes of the positions that are won, that are lost, and that a game can start from.
-    pub won: Vec<usize>,
-    pub lost: Vec<usize>,
-    pub starts: Vec<usize>,
+    won: Vec<usize>,
+    lost: Vec<usize>,
+    starts: Vec<usize>,
 }
 
 impl Paper {
@@ -56,6 +56,16 @@ impl Paper {
             lost,
         }
     }
+
+    /// The indexes of a part's positions, in their order.
+    pub fn questions(&self, part: Part) -> &[usize] {
+        match part {
+            Part::Choice => &self.starts,
+            Part::WinningMoves => &self.won,
+            Part::LostMoves => &self.lost,
+            Part::GamesWon => &[],
+        }
+    }
 }
 
 /// Our own ranges, since `rand`'s may change between its versions.
@@ -83,8 +93,8 @@ fn all_within(largest: &[u32]) -> impl Iterator<Item = Vec<u32>> {
     })
 }
 
-/// The small positions, then in turn edge cases, starts and positions of every size, each with a lost
-/// position that a move leads to and a near miss of that.
+/// The small positions, then in turn edge cases, starts and positions of every size, each with a
+/// lost position that a move leads to and a near miss of that.
 fn sampled(setup: &Setup, largest: &[u32], size: usize, dice: &mut Dice) -> BTreeSet<Vec<u32>> {
     let capped = |cap: u32| largest.iter().map(|&stones| stones.min(cap)).collect::<Vec<_>>();
     let small = (1..).take_while(|&cap| count_within(&capped(cap)) <= size as u64 / 4).last();
@@ -102,17 +112,14 @@ fn sampled(setup: &Setup, largest: &[u32], size: usize, dice: &mut Dice) -> BTre
         if sample.len() >= size {
             break;
         }
-        let (mut previous, scale) = (0, dice.up_to(20));
-        let piles: Vec<u32> = (largest.iter())
-            .map(|&most| {
-                previous = match round % 3 {
-                    0 => edge_case(most, previous, dice),
-                    1 => smallest + dice.up_to(most - smallest),
-                    _ => dice.up_to(most.min(2 << scale)),
-                };
-                previous
-            })
-            .collect();
+        let (mut piles, scale) = (Vec::new(), dice.up_to(20));
+        for &most in largest {
+            piles.push(match round % 3 {
+                0 => edge_case(most, piles.last().copied().unwrap_or(0), dice),
+                1 => smallest + dice.up_to(most - smallest),
+                _ => dice.up_to(most.min(2 << scale)),
+            });
+        }
         if let Some(mut lost) = leads_to_lost(setup.rules(), &piles, dice) {
             sample.insert(lost.clone());
             let pile = dice.up_to(lost.len() as u32 - 1) as usize;
@@ -126,9 +133,8 @@ fn sampled(setup: &Setup, largest: &[u32], size: usize, dice: &mut Dice) -> BTre
 
 fn edge_case(most: u32, previous: u32, dice: &mut Dice) -> u32 {
     let power = 1 << dice.up_to(most.max(1).ilog2());
-    [0, 1, most, most.saturating_sub(1), previous, previous, power, power - 1]
-        [dice.up_to(7) as usize]
-        .min(most)
+    let cases = [0, 1, most, most.saturating_sub(1), previous, previous, power, power - 1];
+    cases[dice.up_to(7) as usize].min(most)
 }
 
 fn leads_to_lost(rules: Rules, piles: &[u32], dice: &mut Dice) -> Option<Vec<u32>> {

@@ -1,8 +1,11 @@
 //! What counts, and how much.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
-use crate::submission::decode;
+use crate::decode;
 
 /// The four things that are scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,34 +93,32 @@ pub struct RubricError(String);
 impl TryFrom<Unchecked> for Rubric {
     type Error = RubricError;
 
-    fn try_from(
-        Unchecked { total, cpu_seconds, weights, samples }: Unchecked,
-    ) -> Result<Self, RubricError> {
+    fn try_from(unchecked: Unchecked) -> Result<Self, RubricError> {
+        let Unchecked { total, cpu_seconds, weights, samples } = unchecked;
+        within("total", total, 0.01..=1e6)?;
+        within("cpu_seconds", cpu_seconds, 0.1..=1e6)?;
+        within("samples.games", samples.games, 1..=1_000_000)?;
+        within("samples.positions", samples.positions, 100..=2_000_000)?;
+        within("samples.all_up_to", samples.all_up_to, 0..=2_000_000)?;
         let rubric = Self { total, cpu_seconds, weights, samples };
         let weights = Part::ALL.map(|part| rubric.weight(part));
-        let checks = [
-            ((0.01..=1e6).contains(&total), "total must be from 0.01 to 1000000"),
-            ((0.1..=1e6).contains(&cpu_seconds), "cpu_seconds must be from 0.1 to 1000000"),
-            (
-                weights.iter().all(|weight| (0.0..=1e6).contains(weight)),
-                "each weight must be from 0 to 1000000",
-            ),
-            (weights.iter().any(|&weight| weight > 0.0), "at least one weight must be above 0"),
-            (
-                (1..=1_000_000).contains(&rubric.samples.games),
-                "samples.games must be from 1 to 1000000",
-            ),
-            (
-                (100..=2_000_000).contains(&rubric.samples.positions),
-                "samples.positions must be from 100 to 2000000",
-            ),
-            (rubric.samples.all_up_to <= 2_000_000, "samples.all_up_to must be at most 2000000"),
-        ];
-        checks
-            .iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(rubric), |&(_, rule)| Err(RubricError(rule.to_owned())))
+        weights.into_iter().try_for_each(|weight| within("each weight", weight, 0.0..=1e6))?;
+        if weights == [0.0; 4] {
+            return Err(RubricError("at least one weight must be above 0".to_owned()));
+        }
+        Ok(rubric)
     }
+}
+
+fn within<T: PartialOrd + Display>(
+    name: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), RubricError> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(RubricError(format!("{name} must be from {} to {}", range.start(), range.end())))
 }
 
 impl Default for Rubric {
@@ -136,7 +137,7 @@ impl Rubric {
         }
     }
 
-    /// Reads a TOML file's bytes. What it leaves out keeps its default, and an unknown key is an error.
+    /// Reads a TOML file. What it leaves out keeps its default, and an unknown key is an error.
     pub fn from_toml(bytes: &[u8]) -> Result<Self, RubricError> {
         let unchecked: Unchecked = toml::from_str(&decode::text(bytes).0)
             .map_err(|error| RubricError(error.to_string().trim_end().to_owned()))?;
@@ -158,8 +159,8 @@ impl Rubric {
         [choice, winning_moves, lost_moves, games_won][part as usize]
     }
 
-    pub(super) fn games(&self) -> u64 {
-        self.samples.games.into()
+    pub(super) fn games(&self) -> usize {
+        self.samples.games as usize
     }
 
     /// How many positions to sample if there are this many, or `None` to take them all.

@@ -1,12 +1,14 @@
 //! One batch of games with the same chooser, played in step from the choice to the last stone.
 
+use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use super::judge::{JudgeChoices, JudgeMoves};
+use super::judge::{CountWon, JudgeMoves};
+use super::lanes::{Column, find_lanes};
 use super::seat::{Answers, Ask, Interrupt, Seat};
-use super::table::{Column, Table, find_lanes};
-use super::{Fault, Forfeits, GameRecord, Role, SideTally, StonesLeft};
-use crate::game::{Move, Position, solution};
+use super::table::Table;
+use super::{Fault, Forfeits, GameRecord, Role, SideTally};
+use crate::game::solution;
 
 /// Working space, kept from batch to batch.
 pub(super) struct Scratch {
@@ -14,14 +16,16 @@ pub(super) struct Scratch {
     /// By role.
     pub answers: [Box<Answers>; 2],
     flags: Box<Column<bool>>,
-    lanes: [Vec<usize>; 2],
+    /// Lanes whose games must leave them, highest first.
+    leaving: Vec<usize>,
+    arriving: Vec<usize>,
     swaps: Vec<(usize, usize)>,
 }
 
 impl Scratch {
     pub fn new(table: Box<Table>) -> Self {
-        let (flags, lanes, swaps) = Default::default();
-        Self { table, answers: [Answers::new(), Answers::new()], flags, lanes, swaps }
+        let (flags, leaving, arriving, swaps) = Default::default();
+        Self { table, answers: [Answers::new(), Answers::new()], flags, leaving, arriving, swaps }
     }
 }
 
@@ -45,8 +49,9 @@ impl Batch<'_> {
     pub fn play(&mut self) -> Result<(), Interrupt> {
         self.chooser_won.fill(false);
         self.choose()?;
-        // The chooser's opening moves come a turn early. Then the same side moves in every game.
         let openers = self.gather_openers();
+        self.judge_choices(openers);
+        // The chooser's opening moves come a turn early. Then the same side moves in every game.
         self.scratch.table.advance_choosers(openers);
         self.play_turn(Role::Chooser, openers, 0)?;
         let mut turn = 0;
@@ -60,57 +65,69 @@ impl Batch<'_> {
 
     fn choose(&mut self) -> Result<(), Interrupt> {
         let lanes = self.scratch.table.len();
+        let mut faults = Vec::new();
         for role in [Role::Chooser, Role::Other] {
             let answers = &mut self.scratch.answers[role as usize];
             answers.faults.clear();
             let ask = Ask { table: &self.scratch.table, lanes, role, turn: 0 };
             self.seats[role as usize].choose(ask, answers)?;
+            faults.extend(answers.faults.drain(..).map(|(lane, fault)| (lane, role, fault)));
             self.charge_time(role);
         }
-        let Scratch { table, answers: [chooser, other], .. } = self.scratch;
-        for &(lane, _) in &chooser.faults {
-            // No answer is a wrong answer.
-            chooser.first[lane] = !solution::is_won(&table.position(lane).position());
-        }
-        let right = table.cpu.run(table.rules, JudgeChoices { table, first: &chooser.first });
-        let tally = &mut self.tallies[Role::Chooser as usize];
-        (tally.choices, tally.right_choices) = (lanes as u64, right.into());
+        self.tallies[Role::Chooser as usize].choices = lanes as u64;
+        self.forfeit_choices(faults);
+        Ok(())
+    }
 
+    fn forfeit_choices(&mut self, mut faults: Vec<(usize, Role, Fault)>) {
         // When both sides fail, the chooser failed first.
-        let mut faults: Vec<_> = (chooser.faults.drain(..).map(|fault| (Role::Chooser, fault)))
-            .chain(other.faults.drain(..).map(|fault| (Role::Other, fault)))
-            .collect();
-        faults.sort_by_key(|&(_, (lane, _))| std::cmp::Reverse(lane));
-        faults.dedup_by_key(|&mut (_, (lane, _))| lane);
-        self.scratch.lanes[0].clear();
-        for (removed, (role, (lane, fault))) in faults.into_iter().enumerate() {
-            self.forfeit(role, lane, fault);
-            self.scratch.lanes[0].push(lane);
-            self.scratch.answers[Role::Chooser as usize].first.swap(lane, lanes - 1 - removed);
+        faults.sort_by_key(|&(lane, ..)| Reverse(lane));
+        faults.dedup_by_key(|&mut (lane, ..)| lane);
+        self.scratch.leaving.clear();
+        for ((lane, loser, fault), last) in
+            faults.into_iter().zip((0..self.scratch.table.len()).rev())
+        {
+            let Scratch { table, answers: [chooser, _], leaving, .. } = self.scratch;
+            let was_right =
+                chooser.first[lane] == solution::is_won(&table.position(lane).position());
+            self.tallies[Role::Chooser as usize].right_choices +=
+                u64::from(loser == Role::Other && was_right);
+            // The last game will move to this lane.
+            chooser.first[lane] = chooser.first[last];
+            leaving.push(lane);
+            self.forfeit(loser, lane, fault);
         }
         self.remove_ended();
-        Ok(())
     }
 
     /// Brings the games in which the chooser moves first to the front, and counts them.
     fn gather_openers(&mut self) -> usize {
-        let Scratch { table, answers, lanes: [leaving, arriving], swaps, .. } = self.scratch;
-        let first = &answers[Role::Chooser as usize].first;
+        let Scratch { table, answers: [chooser, _], leaving, arriving, swaps, .. } = self.scratch;
+        let first = &chooser.first;
         if !self.records.is_empty() {
             for lane in 0..table.len() {
                 let opener = if first[lane] { Role::Chooser } else { Role::Other };
                 self.records[table.game(lane)].first = Some(opener);
             }
         }
-        let openers =
-            first[..table.len()].iter().map(|&first| u16::from(first)).sum::<u16>().into();
-        find_lanes(first, 0..openers, false, leaving);
-        find_lanes(first, openers..table.len(), true, arriving);
+        let openers: u16 = first[..table.len()].iter().map(|&first| u16::from(first)).sum();
+        find_lanes(first, 0..openers.into(), false, leaving);
+        find_lanes(first, openers.into()..table.len(), true, arriving);
         swaps.clear();
         swaps.extend(leaving.iter().copied().zip(arriving.iter().copied()));
         table.swap(swaps);
         self.seats.iter_mut().for_each(|seat| seat.swap(swaps));
-        openers
+        openers.into()
+    }
+
+    fn judge_choices(&mut self, openers: usize) {
+        let table = &*self.scratch.table;
+        let count_won = |lanes| u64::from(table.cpu.run(table.rules, CountWon { table, lanes }));
+        let [chooser, other] = &mut self.tallies;
+        chooser.won_positions = count_won(0..openers);
+        other.won_positions = count_won(openers..table.len());
+        let rightly_second = (table.len() - openers) as u64 - other.won_positions;
+        chooser.right_choices += chooser.won_positions + rightly_second;
     }
 
     /// One move by `mover` in each of the first `lanes` games.
@@ -118,50 +135,51 @@ impl Batch<'_> {
         if lanes == 0 {
             return Ok(());
         }
-        let Scratch { table, answers, flags, lanes: [ended, _], .. } = self.scratch;
-        let answers = &mut answers[mover as usize];
+        let Scratch { table, answers, flags, leaving: ended, .. } = self.scratch;
+        let (answers, tally) = (&mut answers[mover as usize], &mut self.tallies[mover as usize]);
         self.seats[mover as usize].act(Ask { table, lanes, role: mover, turn }, answers)?;
-        // Long games are thinned out.
-        if self.sampled > 0 && (turn < 256 || turn.is_multiple_of(64)) {
-            let counts = &mut self.tallies[mover as usize].by_stones_left;
+        // Sampling and the clock would be most of a long game's cost, so they are thinned out.
+        let is_observed = turn < 256 || turn.is_multiple_of(128);
+        if is_observed && self.sampled > 0 {
             for lane in (0..lanes).filter(|&lane| table.game(lane) < self.sampled) {
-                sample(counts, &table.position(lane).position(), answers.action(lane));
+                tally.by_stones_left.sample(&table.position(lane).position(), answers.action(lane));
             }
         }
-        let verdicts =
-            table.cpu.run(table.rules, JudgeMoves { table, answers, lanes, flags, ended });
+        if !self.records.is_empty() {
+            for lane in 0..lanes {
+                self.records[table.game(lane)].moves.push(answers.action(lane));
+            }
+        }
 
-        let tally = &mut self.tallies[mover as usize];
+        let judge = JudgeMoves { table, answers, lanes, flags, ended };
+        let verdicts = judge.table.cpu.run(judge.table.rules, judge);
         tally.moves += u64::from(verdicts.legal);
-        tally.won_positions += u64::from(verdicts.won_positions);
         tally.winning_moves += u64::from(verdicts.winning_moves);
+        self.tallies[mover.opponent() as usize].won_positions += u64::from(verdicts.left_won);
         let winner = if table.rules.is_misere() { mover.opponent() } else { mover };
         if winner == Role::Chooser {
             ended.iter().for_each(|&lane| self.chooser_won[table.game(lane)] = true);
-        }
-        if !self.records.is_empty() {
-            (0..lanes)
-                .for_each(|lane| self.records[table.game(lane)].moves.push(answers.action(lane)));
         }
         if verdicts.legal as usize != lanes {
             self.forfeit_illegal_moves(mover);
         }
         self.remove_ended();
-        self.charge_time(mover);
+        if is_observed {
+            self.charge_time(mover);
+        }
         Ok(())
     }
 
     /// The judge left these games as they were, so they are the ended ones that still have stones.
     #[cold]
     fn forfeit_illegal_moves(&mut self, mover: Role) {
-        for index in 0..self.scratch.lanes[0].len() {
-            let Scratch { table, answers, lanes: [ended, _], .. } = self.scratch;
-            let (lane, answers) = (ended[index], &mut answers[mover as usize]);
+        for index in 0..self.scratch.leaving.len() {
+            let Scratch { table, answers, leaving, .. } = self.scratch;
+            let lane = leaving[index];
             let position = table.position(lane);
-            if position.position().is_over() {
-                continue;
-            }
-            if let Err(fault) = answers.take_verdict(lane, &position.position()) {
+            if !position.position().is_over()
+                && let Err(fault) = answers[mover as usize].take_verdict(lane, &position.position())
+            {
                 if let Some(record) = self.records.get_mut(table.game(lane)) {
                     record.moves.pop();
                 }
@@ -183,22 +201,16 @@ impl Batch<'_> {
     }
 
     fn remove_ended(&mut self) {
-        let [ended, _] = &self.scratch.lanes;
-        self.scratch.table.remove(ended);
-        self.seats.iter_mut().for_each(|seat| seat.remove(ended));
+        let Scratch { table, leaving, .. } = self.scratch;
+        if !leaving.is_empty() {
+            table.remove(leaving);
+            self.seats.iter_mut().for_each(|seat| seat.remove(leaving));
+        }
     }
 
     fn charge_time(&mut self, role: Role) {
         let now = Instant::now();
         self.spent[role as usize] += now - self.clock;
         self.clock = now;
-    }
-}
-
-fn sample(counts: &mut StonesLeft, position: &Position, action: Move) {
-    if solution::is_won(position) {
-        let keeps_the_win =
-            position.play(action).is_ok_and(|left| !solution::is_won(&left.position()));
-        counts.add(StonesLeft::band_of(position.stones_left()), 1, (!keeps_the_win).into());
     }
 }

@@ -28,21 +28,24 @@ impl Cpu {
     #[inline(always)]
     pub(super) fn run<K: Kernel>(self, rules: Rules, kernel: K) -> K::Output {
         macro_rules! by_pile_count {
-            ($($piles:literal)*) => {
+            ($shape:ident) => { by_pile_count!($shape, 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+            ($shape:ident, $($piles:literal)*) => {
                 match rules.piles() {
-                    $($piles => self.pinned::<$piles, _>(kernel, move || heaps(rules, $piles)),)*
-                    _ => self.pinned::<MAX_PILES, _>(kernel, move || heaps(rules, MAX_PILES)),
+                    $($piles => self.pinned::<$piles, _>(kernel, move || $shape(rules, $piles)),)*
+                    _ => self.pinned::<MAX_PILES, _>(kernel, move || $shape(rules, MAX_PILES)),
                 }
             };
         }
         if rules == Rules::FOUR_PILE_NIM {
             self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM)
+        } else if rules == Rules::BASH {
+            self.pinned::<1, _>(kernel, || Rules::BASH)
         } else if rules.game() == Game::Wythoff {
-            let wythoff =
-                move || Rules { game: Game::Wythoff, piles: 2, take_limit: u32::MAX, ..rules };
-            self.pinned::<2, _>(kernel, wythoff)
+            self.pinned::<2, _>(kernel, move || Rules::WYTHOFF.with_misere(rules.is_misere()))
+        } else if K::IS_JUDGE && rules.max_take().is_none() {
+            by_pile_count!(any_take)
         } else {
-            by_pile_count!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+            by_pile_count!(heaps)
         }
     }
 
@@ -68,6 +71,9 @@ impl Default for Cpu {
 pub(super) trait Kernel {
     type Output;
 
+    /// The judge gets more copies than a strategy, of which there are many to compile.
+    const IS_JUDGE: bool = false;
+
     /// Must be `#[inline(always)]`. `PILES` is the number of piles.
     fn run<const PILES: usize>(self, rules: Rules) -> Self::Output;
 }
@@ -77,6 +83,12 @@ pub(super) trait Kernel {
 fn heaps(rules: Rules, piles: usize) -> Rules {
     let game = if rules.game() == Game::Bash { Game::Bash } else { Game::Nim };
     Rules { game, piles, ..rules }
+}
+
+/// The same rules, written so that the compiler can rule out a largest take too.
+#[inline(always)]
+fn any_take(rules: Rules, piles: usize) -> Rules {
+    Rules { piles, ..Rules::FOUR_PILE_NIM }.with_misere(rules.is_misere())
 }
 
 struct Pinned<const PILES: usize, K, R> {

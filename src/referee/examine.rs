@@ -1,7 +1,7 @@
 //! Puts single positions to a player, each to a fresh one.
 
 use super::seat::{Ask, Interrupt, Seat};
-use super::{Deal, Fault, Player, Referee, Role, SeatError, Tuning};
+use super::{Deal, Fault, HarnessError, Player, Referee, Role, Tuning};
 use crate::game::{Move, Position, PositionBuf};
 
 /// What a fresh player says to one position.
@@ -16,7 +16,7 @@ pub struct Answer {
 impl Player {
     /// Asks `chose_act_first` and then `action`. Its random numbers follow from the seed and the
     /// piles, so this repeats what grading saw.
-    pub fn examine(&self, position: &Position, seed: u64) -> Result<Answer, SeatError> {
+    pub fn examine(&self, position: &Position, seed: u64) -> Result<Answer, HarnessError> {
         let mut referee = Referee::new(position.rules(), Tuning::default());
         let mut seat = self.seating.seat(position.rules());
         Ok(referee.examine(&mut *seat, &[(*position).into()], seed, !position.is_over())?.remove(0))
@@ -31,7 +31,7 @@ impl Referee {
         positions: &[PositionBuf],
         seed: u64,
         with_move: bool,
-    ) -> Result<Vec<Answer>, SeatError> {
+    ) -> Result<Vec<Answer>, HarnessError> {
         loop {
             let size = self.batch.min(seat.capacity()?).min(positions.len());
             self.scratch.table.lay_out(&Deal::of_positions(&positions[..size], seed), 0..size);

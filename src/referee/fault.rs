@@ -99,13 +99,14 @@ impl fmt::Display for Fault {
     }
 }
 
-/// The harness could not run a player. This is never the player's result.
+/// A failure of the harness. This is never a player's result.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot run {player}")]
-pub struct SeatError {
-    /// The player's name.
-    pub player: String,
-    /// What the system reported.
-    #[source]
-    pub cause: std::io::Error,
+#[non_exhaustive]
+pub enum HarnessError {
+    /// The system would not start the threads.
+    #[error("cannot start the threads")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    /// The system would not run the player with this name.
+    #[error("cannot run {0}: {1}")]
+    Seat(String, std::io::Error),
 }

@@ -1,28 +1,31 @@
 //! Checks, makes and judges the answers of a whole batch against the exact solution.
 
+use std::ops::Range;
+
 use super::dispatch::Kernel;
+use super::lanes::{Column, LANES, find_lanes};
 use super::seat::Answers;
-use super::table::{Column, LANES, Table, find_lanes};
+use super::table::Table;
 use crate::game::{Position, Rules, solution};
 
-/// Counts the games in which "go first" was answered exactly when the start is won.
-pub(super) struct JudgeChoices<'a> {
+/// Counts the games in these lanes that are won for the side to move.
+pub(super) struct CountWon<'a> {
     pub table: &'a Table,
-    pub first: &'a Column<bool>,
+    pub lanes: Range<usize>,
 }
 
-impl Kernel for JudgeChoices<'_> {
+impl Kernel for CountWon<'_> {
     type Output = u32;
+    const IS_JUDGE: bool = true;
 
     #[inline(always)]
     fn run<const PILES: usize>(self, rules: Rules) -> u32 {
-        let mut right = 0;
-        for lane in 0..self.table.len().min(LANES) {
+        let mut won = 0;
+        for lane in self.lanes.start..self.lanes.end.min(LANES) {
             let slots = self.table.slots::<PILES>(lane);
-            let is_won = solution::is_won(&Position::leading(rules, &slots));
-            right += u32::from(self.first[lane] == is_won);
+            won += u32::from(solution::is_won(&Position::leading(rules, &slots)));
         }
-        right
+        won
     }
 }
 
@@ -40,12 +43,14 @@ pub(super) struct JudgeMoves<'a> {
 #[derive(Default)]
 pub(super) struct Verdicts {
     pub legal: u32,
-    pub won_positions: u32,
     pub winning_moves: u32,
+    /// The moves that leave the opponent to move in a won position.
+    pub left_won: u32,
 }
 
 impl Kernel for JudgeMoves<'_> {
     type Output = Verdicts;
+    const IS_JUDGE: bool = true;
 
     #[inline(always)]
     fn run<const PILES: usize>(self, rules: Rules) -> Verdicts {
@@ -62,11 +67,12 @@ impl Kernel for JudgeMoves<'_> {
                 *stones -= before.taken_from(pile, action);
             }
             let after = Position::leading(rules, &left);
+            let (has_ended, is_won) = (!legal | after.is_over(), solution::is_won(&after));
 
             verdicts.legal += u32::from(legal);
-            verdicts.won_positions += u32::from(solution::is_won(&before));
-            verdicts.winning_moves += u32::from(legal & !solution::is_won(&after));
-            flags[lane] = !legal | after.is_over();
+            verdicts.winning_moves += u32::from(legal & !is_won);
+            verdicts.left_won += u32::from(!has_ended & is_won);
+            flags[lane] = has_ended;
             for (pile, &stones) in left.iter().enumerate() {
                 table.set_pile(lane, pile, stones);
             }

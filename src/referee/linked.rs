@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use super::dispatch::Kernel;
+use super::lanes::{self, LANES};
 use super::seat::{Answers, Ask, Interrupt, Seat, Seating};
-use super::table::{self, LANES};
-use super::{SeatError, panics};
+use super::{HarnessError, panics};
 use crate::game::{Position, Rules};
 use crate::strategy::{GameRng, Strategy};
 
-/// Enough games to fill the vector loops, and few enough to stay near the first-level cache.
-const BATCH: usize = 4096;
+/// The most memory that a batch's strategies may take, which matters if they have large tables.
+const LARGEST_BATCH: usize = 8 << 20;
 
 /// Makes a fresh strategy for each game.
 pub(super) struct Linked<F>(pub Arc<F>);
 
 impl<S: Strategy + 'static, F: Fn() -> S + Send + Sync + 'static> Seating for Linked<F> {
     fn seat(&self, _: Rules) -> Box<dyn Seat> {
-        Box::new(LinkedSeat { make: Arc::clone(&self.0), strategies: Vec::new(), capacity: BATCH })
+        let capacity = (LARGEST_BATCH / size_of::<S>().max(1)).max(1);
+        Box::new(LinkedSeat { make: Arc::clone(&self.0), strategies: Vec::new(), capacity })
     }
 
     fn is_process(&self) -> bool {
@@ -33,9 +34,8 @@ struct LinkedSeat<S, F> {
 }
 
 impl<S: Strategy, F: Fn() -> S> Seat for LinkedSeat<S, F> {
-    fn capacity(&mut self) -> Result<usize, SeatError> {
-        // Strategies with large tables would otherwise fill the memory.
-        Ok(self.capacity.min((8 << 20) / size_of::<S>().max(1)).max(1))
+    fn capacity(&mut self) -> Result<usize, HarnessError> {
+        Ok(self.capacity)
     }
 
     fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
@@ -57,7 +57,7 @@ impl<S: Strategy, F: Fn() -> S> Seat for LinkedSeat<S, F> {
     }
 
     fn swap(&mut self, pairs: &[(usize, usize)]) {
-        table::swap(&mut self.strategies, pairs);
+        lanes::swap(&mut self.strategies, pairs);
     }
 
     fn remove(&mut self, lanes: &[usize]) {

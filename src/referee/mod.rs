@@ -5,30 +5,34 @@
 //! vectorised loop, and for a submission one round trip.
 
 mod batch;
+mod deal;
 mod dispatch;
 mod examine;
 mod fault;
 mod judge;
+mod lanes;
 mod linked;
 mod panics;
 mod play;
 mod player;
 mod pool;
 mod record;
+mod replay;
 pub(crate) mod seat;
-mod starts;
-pub(crate) mod table;
+mod setup;
+mod table;
 mod tally;
 mod tuning;
 
+pub(crate) use deal::{Deal, Purpose};
 pub use dispatch::Cpu;
 pub use examine::Answer;
-pub use fault::{Fault, FaultKind, SeatError, TIMEOUTS_ALLOWED};
+pub use fault::{Fault, FaultKind, HarnessError, TIMEOUTS_ALLOWED};
 pub(crate) use play::Referee;
 pub use player::Player;
 pub(crate) use pool::{SeatPool, Timeouts};
 pub use record::{GameRecord, Role};
-pub(crate) use starts::{Deal, Purpose};
-pub use starts::{MAX_STONES, Setup, SetupError, Starts};
+pub use replay::replay;
+pub use setup::{MAX_STONES, Setup, SetupError, Starts};
 pub use tally::{Forfeits, MatchTally, SideTally, StonesLeft};
 pub use tuning::Tuning;

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Scratch};
+use super::lanes::LANES;
 use super::seat::{Interrupt, Seat};
-use super::table::{LANES, Table};
-use super::{Deal, GameRecord, MatchTally, Role, SeatError, Tuning};
+use super::table::Table;
+use super::{Deal, GameRecord, HarnessError, MatchTally, Role, Tuning};
 use crate::game::Rules;
 
 /// One thread's referee.
@@ -18,8 +19,8 @@ pub(crate) struct Referee {
     pub sampled_starts: u64,
     /// For each side as the chooser, whether it won each start of the last deal.
     chooser_won: [Vec<bool>; 2],
-    /// For each side as the chooser, the games of the last deal, if they were written down.
-    pub records: [Vec<GameRecord>; 2],
+    /// Those of the last deal come first. The rest are kept for their space.
+    records: [Vec<GameRecord>; 2],
     /// The time that each side took over the last deal.
     pub spent: [Duration; 2],
 }
@@ -48,7 +49,7 @@ impl Referee {
         deal: &Deal,
         record: bool,
         mut go_on: impl FnMut(&MatchTally) -> bool,
-    ) -> Result<Option<MatchTally>, SeatError> {
+    ) -> Result<Option<MatchTally>, HarnessError> {
         let [a, b] = seats;
         let mut tally = MatchTally { starts: deal.len() as u64, ..MatchTally::default() };
         let mut wanted = go_on(&MatchTally::default());
@@ -84,7 +85,7 @@ impl Referee {
         &mut self,
         seats: [&mut dyn Seat; 2],
         deal: &Deal,
-    ) -> Result<&[GameRecord], SeatError> {
+    ) -> Result<&[GameRecord], HarnessError> {
         let [a, b] = seats;
         self.chooser_won[0].resize(deal.len(), false);
         loop {
@@ -97,6 +98,11 @@ impl Referee {
         }
     }
 
+    /// For each side as the chooser, the games of the last deal, which must have been recorded.
+    pub fn records(&self) -> [&[GameRecord]; 2] {
+        [0, 1].map(|chooser| &self.records[chooser][..self.chooser_won[chooser].len()])
+    }
+
     /// How many games of each start of the last deal the first side won.
     pub fn wins_by_start(&self) -> impl Iterator<Item = u8> {
         let [as_chooser, against_chooser] = &self.chooser_won;
@@ -106,7 +112,6 @@ impl Referee {
     /// Makes blank records for these starts of a deal, reusing the space of earlier ones.
     fn blank_records(&mut self, chooser: usize, deal: &Deal, starts: Range<usize>) {
         let (rules, records) = (self.scratch.table.rules, &mut self.records[chooser]);
-        records.truncate(deal.len());
         for index in starts {
             let mut blank = GameRecord::new(deal.first + index as u64, deal.position(rules, index));
             match records.get_mut(index) {

@@ -33,6 +33,11 @@ impl Player {
         &self.name
     }
 
+    /// Whether each of its seats holds a process, which makes that costly to open and to keep.
+    pub(crate) fn is_process(&self) -> bool {
+        self.seating.is_process()
+    }
+
     /// The same strategy under another name.
     #[must_use]
     pub fn renamed(self, name: impl Into<String>) -> Self {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::seat::Seat;
-use super::{Deal, MatchTally, Player, Referee, SeatError, TIMEOUTS_ALLOWED, Tuning};
+use super::{Deal, HarnessError, MatchTally, Player, Referee, TIMEOUTS_ALLOWED, Tuning};
 use crate::game::Rules;
 
 /// How often each player has run out of time.
@@ -17,6 +17,15 @@ impl Timeouts {
 
     pub fn of(&self, player: usize) -> u64 {
         self.0[player].load(Relaxed)
+    }
+
+    fn add(&self, pair: [usize; 2], counts: &MatchTally) {
+        for (player, side) in pair.into_iter().zip(&counts.sides) {
+            // Adding nothing would still have the cores fight over the counter.
+            if side.timeouts() > 0 {
+                self.0[player].fetch_add(side.timeouts(), Relaxed);
+            }
+        }
     }
 
     pub fn is_disqualified(&self, player: usize) -> bool {
@@ -65,23 +74,20 @@ impl<'a> SeatPool<'a> {
         pair: [usize; 2],
         deal: &Deal,
         record: bool,
-    ) -> Result<Option<MatchTally>, SeatError> {
+    ) -> Result<Option<MatchTally>, HarnessError> {
         let [mut a, mut b] = pair.map(|player| self.take_seat(player));
         let tally = self.referee.play([&mut *a, &mut *b], deal, record, |counts| {
-            for (player, side) in
-                pair.into_iter().zip(&counts.sides).filter(|(_, side)| side.timeouts() > 0)
-            {
-                self.timeouts.0[player].fetch_add(side.timeouts(), Relaxed);
-            }
+            self.timeouts.add(pair, counts);
             self.timeouts.may_play(pair)
         });
         self.open.extend(pair.into_iter().zip([a, b]));
-        self.open.drain(..self.open.len().saturating_sub(Self::size(rayon::current_num_threads())));
+        let surplus = self.open.len().saturating_sub(Self::size(rayon::current_num_threads()));
+        self.open.drain(..surplus);
         tally
     }
 
     fn take_seat(&mut self, player: usize) -> Box<dyn Seat> {
-        let index = self.open.iter().position(|&(owner, _)| owner == player);
+        let index = self.open.iter().rposition(|&(owner, _)| owner == player);
         match index.and_then(|index| self.open.remove(index)) {
             Some((_, seat)) => seat,
             None => self.players[player].seating.seat(self.rules),

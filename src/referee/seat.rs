@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::table::{Column, Table};
-use super::{Fault, Role, SeatError};
-use crate::game::{Move, Position, Rules};
+use super::lanes::Column;
+use super::table::Table;
+use super::{Fault, HarnessError, Role};
+use crate::game::{MAX_PILES, Move, Position, Rules};
 
 /// One player in every game of a batch. It keeps a fresh strategy for each lane of the table.
 pub(crate) trait Seat {
     /// The most games that the next batch may hold.
-    fn capacity(&mut self) -> Result<usize, SeatError>;
+    fn capacity(&mut self) -> Result<usize, HarnessError>;
 
     /// Begins a game in each lane, and asks it `chose_act_first`.
     fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt>;
@@ -34,7 +35,6 @@ pub(crate) trait Seat {
 pub(crate) trait Seating: Send + Sync {
     fn seat(&self, rules: Rules) -> Box<dyn Seat>;
 
-    /// Whether a seat holds a process, which makes it costly to open and to keep.
     fn is_process(&self) -> bool;
 
     /// The same player with a process for each game, if its games would otherwise share one.
@@ -48,11 +48,11 @@ pub(crate) enum Interrupt {
     /// One of the games went wrong, and the seat cannot tell which. It has lowered its capacity,
     /// so playing them again finds out.
     Replay,
-    Error(SeatError),
+    Error(HarnessError),
 }
 
-impl From<SeatError> for Interrupt {
-    fn from(error: SeatError) -> Self {
+impl From<HarnessError> for Interrupt {
+    fn from(error: HarnessError) -> Self {
         Self::Error(error)
     }
 }
@@ -101,11 +101,11 @@ impl Answers {
         pile: i64,
         take: i64,
     ) -> Result<(), Fault> {
-        match (u32::try_from(pile), u32::try_from(take)) {
-            (Ok(pile), Ok(take)) => (self.piles[lane], self.takes[lane]) = (pile, take),
-            _ => self
-                .set_action(lane, Fault::check_move(&table.position(lane).position(), pile, take)?),
-        }
+        let action = match (usize::try_from(pile), u32::try_from(take)) {
+            (Ok(pile @ 0..=MAX_PILES), Ok(take)) => Move { pile, take },
+            _ => Fault::check_move(&table.position(lane).position(), pile, take)?,
+        };
+        self.set_action(lane, action);
         Ok(())
     }
 

@@ -1,46 +1,13 @@
 //! The games of a batch, stored with one array for each pile so that loops over them vectorise.
 
 use std::array;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
 use super::dispatch::Kernel;
+use super::lanes::{self, Column, LANES};
 use super::{Cpu, Deal, Role};
 use crate::game::{MAX_PILES, Position, PositionBuf, Rules};
 use crate::strategy::Key;
-
-/// The most games in a batch.
-pub(crate) const LANES: usize = 4096;
-
-/// One value for each lane.
-#[derive(Clone)]
-#[repr(C, align(64))]
-pub(crate) struct Column<T> {
-    values: [T; LANES],
-    /// Columns a multiple of 4 KiB apart would compete for the same cache sets.
-    stagger: [u8; 320],
-}
-
-impl<T: Copy + Default> Default for Column<T> {
-    fn default() -> Self {
-        Self { values: [T::default(); LANES], stagger: [0; _] }
-    }
-}
-
-impl<T> Deref for Column<T> {
-    type Target = [T; LANES];
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.values
-    }
-}
-
-impl<T> DerefMut for Column<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.values
-    }
-}
 
 /// The table's columns: each game's number, then those of a [`Deal`].
 const GAMES: usize = 0;
@@ -110,9 +77,9 @@ impl Table {
         Position::leading(self.rules, &self.slots::<MAX_PILES>(lane)).into()
     }
 
-    /// Moves the chooser's keys in the first `lanes` games on by a turn.
-    pub fn advance_choosers(&mut self, lanes: usize) {
-        for lane in 0..lanes.min(LANES) {
+    /// Moves the chooser's keys in the first `games` lanes on by a turn.
+    pub fn advance_choosers(&mut self, games: usize) {
+        for lane in 0..games.min(LANES) {
             Key([self.columns[KEYS][lane], self.columns[KEYS + 1][lane]]) =
                 self.key(Role::Chooser, lane).after(1);
         }
@@ -120,15 +87,13 @@ impl Table {
 
     pub fn swap(&mut self, pairs: &[(usize, usize)]) {
         for column in &mut self.columns[..FIRST_PILE + self.rules.piles()] {
-            swap(&mut column[..], pairs);
+            lanes::swap(&mut column[..], pairs);
         }
     }
 
     /// Fills each of these lanes, highest first, with the last game.
     pub fn remove(&mut self, lanes: &[usize]) {
-        if !lanes.is_empty() {
-            self.cpu.run(self.rules, Remove { table: self, lanes });
-        }
+        self.cpu.run(self.rules, Remove { table: self, lanes });
     }
 }
 
@@ -151,47 +116,4 @@ impl Kernel for Remove<'_> {
         }
         *len -= self.lanes.len();
     }
-}
-
-/// Swaps each pair of values.
-pub(crate) fn swap<T>(values: &mut [T], pairs: &[(usize, usize)]) {
-    for &(a, b) in pairs {
-        values.swap(a, b);
-    }
-}
-
-/// Lists the lanes in a range whose flag is `wanted`, highest first.
-///
-/// Testing 64 flags as one word costs a mispredicted branch for the word, not one for each hit.
-#[inline(always)]
-pub(super) fn find_lanes(
-    flags: &Column<bool>,
-    lanes: Range<usize>,
-    wanted: bool,
-    found: &mut Vec<usize>,
-) {
-    found.clear();
-    let (words, _) = flags.as_chunks::<64>();
-    for word in (lanes.start / 64..lanes.end.div_ceil(64)).rev() {
-        let base = word * 64;
-        let mut hits = pack(&words[word]) ^ if wanted { 0 } else { u64::MAX };
-        hits &= u64::MAX << (base + 64).saturating_sub(lanes.end);
-        hits &= u64::MAX >> lanes.start.saturating_sub(base);
-        found.extend((0..hits.count_ones()).map(|_| {
-            let from_top = hits.trailing_zeros() as usize;
-            hits &= hits - 1;
-            base + 63 - from_top
-        }));
-    }
-}
-
-/// One bit for each flag, with the last flag lowest.
-#[inline(always)]
-fn pack(flags: &[bool; 64]) -> u64 {
-    // The product gathers the lowest bit of each of eight bytes in its top byte, in reverse.
-    const GATHER: u64 = 0x8040_2010_0804_0201;
-    let (bytes, _) = flags.as_chunks::<8>();
-    bytes.iter().fold(0, |packed, eight| {
-        packed << 8 | u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(GATHER) >> 56
-    })
 }

@@ -6,6 +6,7 @@ use std::collections::btree_map::Entry;
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, FaultKind};
+use crate::game::{Move, Position, solution};
 
 /// The counts of a match, or of some of its starts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,13 +101,22 @@ impl StonesLeft {
         ((3 - band as u64 % 2) << band.div_ceil(2)) / 2
     }
 
-    pub(crate) fn band_of(stones: u64) -> usize {
-        let power = stones.ilog2() as usize;
-        (2 * power).saturating_sub(1)
-            + usize::from(stones >= Self::band_start(2 * power) && power > 0)
+    /// Counts a move, if the position is won.
+    pub(super) fn sample(&mut self, position: &Position, action: Move) {
+        if solution::is_won(position) {
+            let keeps_the_win =
+                position.play(action).is_ok_and(|left| !solution::is_won(&left.position()));
+            self.add(Self::band_of(position.stones_left()), 1, (!keeps_the_win).into());
+        }
     }
 
-    pub(crate) fn add(&mut self, band: usize, positions: u64, mistakes: u64) {
+    fn band_of(stones: u64) -> usize {
+        let power = stones.ilog2() as usize;
+        let is_upper_half = power > 0 && stones >= Self::band_start(2 * power);
+        (2 * power).saturating_sub(1) + usize::from(is_upper_half)
+    }
+
+    fn add(&mut self, band: usize, positions: u64, mistakes: u64) {
         self.0.resize(self.0.len().max(band + 1), [0; 2]);
         self.0[band][0] += positions;
         self.0[band][1] += mistakes;

@@ -1,9 +1,9 @@
 //! Threads, batches and vector instructions. None of them can change a result.
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::table::LANES;
-use super::{Cpu, Player};
+use super::lanes::LANES;
+use super::{Cpu, HarnessError, Player};
 
 /// How the work is done.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +30,9 @@ impl Tuning {
     pub fn pool<'a>(
         self,
         players: impl IntoIterator<Item = &'a Player>,
-    ) -> Result<ThreadPool, ThreadPoolBuildError> {
+    ) -> Result<ThreadPool, HarnessError> {
         let pool = ThreadPoolBuilder::new().num_threads(self.threads).build()?;
-        if players.into_iter().any(|player| player.seating.is_process()) {
+        if players.into_iter().any(Player::is_process) {
             pool.broadcast(|thread| keep_to_one_core(thread.index(), thread.num_threads()));
         }
         Ok(pool)
@@ -43,13 +43,11 @@ impl Tuning {
 fn keep_to_one_core(index: usize, threads: usize) {
     use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-    let allowed =
-        sched_getaffinity(None).ok().filter(|allowed| allowed.count() as usize == threads);
-    if let Some(core) = allowed
-        .and_then(|allowed| (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).nth(index))
-    {
+    let Ok(allowed) = sched_getaffinity(None) else { return };
+    let cores: Vec<_> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+    if cores.len() == threads {
         let mut only = CpuSet::new();
-        only.set(core);
+        only.set(cores[index]);
         // Failing only costs speed.
         _ = sched_setaffinity(None, &only);
     }

@@ -1,7 +1,7 @@
 //! Settings in words, and as a command that can be pasted into a shell.
 
 use super::text::{counted, one_line};
-use crate::game::Game;
+use crate::game::{Game, Position};
 use crate::referee::{Setup, Starts};
 use crate::submission::Limits;
 
@@ -14,8 +14,13 @@ pub fn describe_setup(setup: &Setup) -> String {
     format!("{}, {starts}, seed {}", setup.rules(), setup.seed())
 }
 
+/// The same, with the length of a match of this many starts.
+pub fn describe_tournament(setup: &Setup, starts: u64) -> String {
+    format!("{}, {} a match", describe_setup(setup), counted(2 * starts, "game"))
+}
+
 /// The `try` command that puts these piles to a player as a grading did.
-pub(super) fn try_command(player: &str, piles: &str, setup: &Setup, limits: Limits) -> String {
+pub(super) fn try_command(player: &str, piles: &Position, setup: &Setup, limits: Limits) -> String {
     let player = one_line(player);
     let player = if player.starts_with('-') { format!("./{player}") } else { player.into_owned() };
     let quoted = shlex::try_quote(&player).unwrap_or_default();

@@ -1,22 +1,26 @@
 //! A comparison's verdict, for people and for programs.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::text::{counted, one_line};
 use crate::compare::{Comparison, Outcome, Verdict};
 use crate::referee::{Player, TIMEOUTS_ALLOWED};
+use crate::stats::Interval;
 
 /// The verdict in a sentence, with the difference and its interval.
 pub fn comparison_sentence(comparison: &Comparison, outcome: &Outcome) -> String {
     let [a, b] = comparison.players.each_ref().map(|player| one_line(player.name()));
-    let names: Vec<_> = comparison.opponents.iter().map(|player| one_line(player.name())).collect();
-    let setting = match &names[..] {
+    let setting = match &comparison.opponents[..] {
         [] => "head to head".to_owned(),
-        names if names.len() > 4 => format!("against {} opponents", names.len()),
-        names => format!("against {}", names.join(", ")),
+        many if many.len() > 4 => format!("against {} opponents", many.len()),
+        few => format!("against {}", few.iter().map(|player| one_line(player.name())).join(", ")),
     };
-    let (ahead, behind, sign) =
-        if outcome.verdict == Verdict::B { (&b, &a, -1.0) } else { (&a, &b, 1.0) };
+    let Interval { low, high } = outcome.interval;
+    let (ahead, behind, [difference, low, high]) = match outcome.verdict {
+        Verdict::B => (&b, &a, [-outcome.difference, -high, -low]),
+        _ => (&a, &b, [outcome.difference, low, high]),
+    };
     let claim = match outcome.verdict {
         Verdict::A | Verdict::B => format!("{ahead} is stronger than {behind} {setting}"),
         Verdict::Equal => {
@@ -24,28 +28,26 @@ pub fn comparison_sentence(comparison: &Comparison, outcome: &Outcome) -> String
         }
         Verdict::Undecided => format!("It is undecided whether {a} or {b} is stronger {setting}"),
     };
-    if let Some(name) = &outcome.disqualified {
+    if let Some(name) = outcome.disqualified.as_deref().map(one_line) {
         return format!(
-            "{claim}: {} ran out of time in more than {TIMEOUTS_ALLOWED} games, and is disqualified.",
-            one_line(name)
+            "{claim}: {name} ran out of time in more than {TIMEOUTS_ALLOWED} games, and is \
+             disqualified."
         );
     }
-    let [low, high] = if sign > 0.0 {
-        [outcome.interval.low, outcome.interval.high]
-    } else {
-        [-outcome.interval.high, -outcome.interval.low]
-    };
-    let forfeits = [&a, &b].into_iter().zip(outcome.forfeits).filter(|&(_, games)| games > 0);
-    format!(
-        "{claim}: {ahead}'s win rate less {behind}'s is {:+.2} points (95% interval {:+.2} to {:+.2}) after {}.{}",
-        100.0 * sign * outcome.difference + 0.0,
-        (1e4 * low).floor() / 100.0,
-        (1e4 * high).ceil() / 100.0,
+    // The interval is rounded outwards.
+    let (low, high) = ((1e4 * low).floor() / 100.0, (1e4 * high).ceil() / 100.0);
+    let mut sentence = format!(
+        "{claim}: {ahead}'s win rate less {behind}'s is {:+.2} points \
+         (95% interval {low:+.2} to {high:+.2}) after {}.",
+        100.0 * difference,
         counted(outcome.games, "game"),
-        forfeits
-            .map(|(name, games)| format!(" {name} forfeited {}.", counted(games, "game")))
-            .collect::<String>(),
-    )
+    );
+    for (name, games) in [&a, &b].into_iter().zip(outcome.forfeits) {
+        if games > 0 {
+            sentence += &format!(" {name} forfeited {}.", counted(games, "game"));
+        }
+    }
+    sentence
 }
 
 fn points(share: f64) -> String {

@@ -67,9 +67,9 @@ pub fn overrule_games(log: impl Read, disqualified: &[&str], out: impl Write) ->
 }
 
 /// Most of a row is digits, which need no quoting, so only the text goes through the CSV writer.
-fn encode(players: [&str; 2], games: &[Vec<GameRecord>; 2], out: &mut Vec<u8>) {
+fn encode(players: [&str; 2], games: [&[GameRecord]; 2], out: &mut Vec<u8>) {
     let [a, b] = players.map(quoted);
-    for (a_chose, b_chose) in games[0].iter().zip(&games[1]) {
+    for (a_chose, b_chose) in games[0].iter().zip(games[1]) {
         encode_game([&a, &b], a_chose, out);
         encode_game([&b, &a], b_chose, out);
     }

@@ -1,35 +1,12 @@
-//! All that is written about one graded submission.
+//! The grades of a class: the rows of `grades.csv`, and their summary for the terminal.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::standings::{percent, table};
-use super::{Rate, Text, feedback};
-use crate::grade::{Grading, Marks, Part};
-use crate::submission::{BuildNotes, Limits, Rejection, RejectionKind, Submission};
-
-/// Who is being graded.
-#[derive(Clone, Copy)]
-pub struct Author<'a> {
-    /// The name in the results.
-    pub name: &'a str,
-    /// What was handed in. `None` for a built-in player.
-    pub submission: Option<&'a Submission>,
-    /// How it was built.
-    pub notes: &'a BuildNotes,
-    /// What to call it in a `try` command.
-    pub argument: &'a str,
-}
-
-/// How grading a submission ended.
-#[derive(Clone, Debug)]
-pub enum Outcome {
-    /// It was put to the test.
-    Marked(Box<Marks>),
-    /// It could not be.
-    Rejected(Rejection),
-    /// The harness failed, for this reason.
-    Failed(String),
-}
+use super::table::{percent, table};
+use super::text::{counted, one_line};
+use super::{Rate, Text, describe_setup};
+use crate::grade::Grading;
 
 /// The `status` column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -75,6 +52,7 @@ pub struct GradeRow {
     pub files: Text,
     pub ignored: Text,
     pub note: Text,
+    pub hit_time_limit: bool,
 }
 
 impl GradeRow {
@@ -82,127 +60,58 @@ impl GradeRow {
     pub fn points(&self) -> Option<f64> {
         self.score.parse().ok()
     }
-}
 
-/// A submission's row and feedback.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Graded {
-    /// Its row.
-    pub row: GradeRow,
-    /// Its feedback, as plain text.
-    pub feedback: String,
-    /// A short title for each kind of mistake and each likely cause, to count over a class.
-    pub findings: Vec<String>,
-}
+    pub(super) fn score_or_status(&self) -> &str {
+        if self.score.is_empty() { self.status.name() } else { &self.score }
+    }
 
-impl Graded {
-    /// Puts an outcome into words.
-    pub fn new(grading: &Grading, limits: Limits, author: Author, outcome: &Outcome) -> Self {
-        let marks = if let Outcome::Marked(marks) = outcome { Some(&**marks) } else { None };
-        let (status, score, note) = match outcome {
-            Outcome::Marked(marks) if marks.score.is_some() => {
-                (Status::Graded, marks.score, String::new())
-            }
-            Outcome::Marked(_) => {
-                let seconds = grading.rubric().cpu_seconds();
-                let remedy = "raise cpu_seconds in a rubric, or lower --stones";
-                (
-                    Status::NeedsReview,
-                    None,
-                    format!(
-                        "it keeps to its limits, but needs more than {seconds} s of CPU time in all: {remedy}"
-                    ),
-                )
-            }
-            Outcome::Rejected(Rejection { kind, message }) => match kind {
-                RejectionKind::CompileError => (Status::CompileError, Some(0.0), message.clone()),
-                RejectionKind::NoStrategy => (Status::NoStrategy, Some(0.0), message.clone()),
-                RejectionKind::NeedsReview => (Status::NeedsReview, None, message.clone()),
-            },
-            Outcome::Failed(why) => {
-                (Status::Error, None, format!("{why}: grade it again with --force"))
-            }
-        };
-        let doubt = author.submission.and_then(|submission| submission.doubt.as_ref());
-        let (status, score, note) = match (doubt, score) {
-            (Some(doubt), Some(score)) if score < grading.rubric().total() => (
-                Status::NeedsReview,
-                None,
-                format!("what was found scores {score:.2}, but {doubt}\n{note}"),
-            ),
-            _ => (status, score, note),
-        };
-        let share = |part: Part| marks?.parts[part as usize].map(|marks| Rate(marks.share));
-        let solution = author.submission.and_then(|submission| submission.solution.as_ref().ok());
-        let first_error = note
-            .lines()
-            .find(|line| status == Status::CompileError && line.contains("error"))
-            .or(note.lines().next());
-        let findings = marks.map(feedback::findings).unwrap_or_default();
-        let row = GradeRow {
-            submission: author.name.into(),
-            student_id: Text::list(
-                author.submission.and_then(|submission| submission.student_id.as_ref()),
-            ),
-            late: author.submission.is_some_and(|submission| submission.late),
-            status,
-            score: score.map(|score| format!("{score:.2}")).unwrap_or_default(),
-            choice: share(Part::Choice),
-            winning_moves: share(Part::WinningMoves),
-            lost_moves: share(Part::LostMoves),
-            games_won: share(Part::GamesWon),
-            faults: marks.map(|marks| marks.faults),
-            counterexample: marks
-                .and_then(Marks::counterexample)
-                .map(ToString::to_string)
-                .unwrap_or_default(),
-            repairs: Text::list(&author.notes.repairs),
-            files: Text::list(
-                solution
-                    .iter()
-                    .flat_map(|solution| &solution.files)
-                    .map(|file| &file.path)
-                    .take(50),
-            ),
-            ignored: Text::list(
-                author.submission.iter().flat_map(|submission| &submission.ignored).take(50),
-            ),
-            note: Text::list(
-                first_error
-                    .map(|line| format!("{line:.500}"))
-                    .or_else(|| findings.first().cloned()),
-            ),
-        };
-        Self {
-            feedback: feedback::text(grading, limits, author, &row, marks, &note),
-            row,
-            findings,
-        }
+    pub(super) fn shares(&self) -> [Option<Rate>; 4] {
+        [self.choice, self.winning_moves, self.lost_moves, self.games_won]
     }
 }
 
-/// The class as a table for the terminal.
-pub fn grades_table(rows: &[GradeRow]) -> String {
+/// The class as a table, and all that its teacher should look into. `ignored` lists the files that
+/// belong to no submission.
+pub fn grades_summary(grading: &Grading, rows: &[GradeRow], ignored: &[String]) -> String {
+    let unscored = rows.iter().filter(|row| row.score.is_empty());
+    let with_id = rows.iter().filter(|row| !row.student_id.as_str().is_empty());
+    let by_id = with_id.map(|row| (row.student_id.as_str(), &row.submission)).into_group_map();
+    let repeated = by_id.into_iter().filter(|(_, names)| names.len() > 1).sorted_by_key(|it| it.0);
+
+    let mut lines = vec![describe_setup(grading.setup()) + "\n", class_table(rows) + "\n"];
+    lines.push(totals(grading, rows));
+    lines.extend(unscored.map(|row| format!("No score for {}: {}", row.submission, row.note)));
+    lines.extend(
+        ignored.iter().map(|path| format!("Ignored, as nobody's code: {}", one_line(path))),
+    );
+    lines.extend(repeated.map(|(id, names)| {
+        format!("The student id {id} has more than one row: {}", names.iter().join(", "))
+    }));
+    lines.join("\n")
+}
+
+fn class_table(rows: &[GradeRow]) -> String {
     let header = ["Submission", "Score", "Choice", "Winning", "Lost", "Games", "Fails at", "Note"];
     let cells = rows.iter().map(|row| {
-        let score =
-            if row.score.is_empty() { row.status.name().to_owned() } else { row.score.clone() };
-        let [choice, winning, lost, games] =
-            [row.choice, row.winning_moves, row.lost_moves, row.games_won].map(percent);
+        let (name, score) = (row.submission.to_string(), row.score_or_status().to_owned());
+        let [choice, winning, lost, games] = row.shares().map(percent);
         let note = match row.note.as_str() {
             note if note.chars().count() > 60 => format!("{note:.57}..."),
             note => note.to_owned(),
         };
-        [
-            row.submission.as_str().to_owned(),
-            score,
-            choice,
-            winning,
-            lost,
-            games,
-            row.counterexample.clone(),
-            note,
-        ]
+        [name, score, choice, winning, lost, games, row.counterexample.clone(), note]
     });
     table(header, cells, &[0, 6, 7])
+}
+
+fn totals(grading: &Grading, rows: &[GradeRow]) -> String {
+    let (total, floor) = (grading.rubric().total(), grading.floor());
+    let perfect = rows.iter().filter(|row| row.score == format!("{total:.2}")).count();
+    let scores = rows.iter().filter_map(GradeRow::points).collect_vec();
+    let mean = scores.iter().fold(0.0, |sum, score| sum + score) / scores.len().max(1) as f64;
+    format!(
+        "{}, {perfect} with full marks. The mean score is {mean:.2} out of {total}; \
+         playing at random would score {floor:.2}.",
+        counted(rows.len() as u64, "submission"),
+    )
 }

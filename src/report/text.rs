@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 /// Spells out control characters, so that a user's text cannot steer a terminal or break a line.
 ///
 /// ```
@@ -19,28 +21,17 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
 
 /// Like [`one_line`], for each line of a longer text.
 pub fn lines(text: &str) -> String {
-    let lines: Vec<_> =
-        text.lines().map(|line| one_line(&line.replace('\t', "    ")).into_owned()).collect();
-    lines.join("\n")
+    text.lines().map(|line| one_line(&line.replace('\t', "    ")).into_owned()).join("\n")
 }
 
 /// Like [`lines`], set in by four spaces.
 pub fn indented(text: &str) -> String {
-    let lines: Vec<_> =
-        lines(text).lines().map(|line| format!("    {line}").trim_end().to_owned()).collect();
-    lines.join("\n")
-}
-
-/// Piles with spaces between them.
-pub fn spaced(piles: &[u32]) -> String {
-    piles.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+    lines(text).lines().map(|line| format!("    {line}").trim_end().to_owned()).join("\n")
 }
 
 /// A number with its digits in groups of three.
 pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
+    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// A count with its noun, as in `1 game` and `1,000 games`.

@@ -1,6 +1,10 @@
 //! A game move by move, with each mistake beside a winning move.
 
-use super::standings::table;
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::table::table;
 use super::text::one_line;
 use crate::game::{Game, Move, Position, solution};
 use crate::referee::{GameRecord, Role};
@@ -23,33 +27,15 @@ pub fn transcript(game: &GameRecord, by_role: [&str; 2], most_moves: usize) -> S
     let start = game.piles.position();
     let verdict = if solution::is_won(&start) { "won" } else { "lost" };
     let mut lines = vec![format!("{start} is {verdict} for whoever moves first.")];
-    let mut position = game.piles;
     if let Some(first) = game.first {
         let went_first = first == Role::Chooser;
         let choice = if went_first { "first" } else { "second" };
         let mark = if went_first == solution::is_won(&start) { "right" } else { "a MISTAKE" };
         lines.push(format!("{} chooses to go {choice}, which is {mark}.\n", name(Role::Chooser)));
-
-        let picture = Picture::of(&start);
-        let movers = [first, first.opponent()].into_iter().cycle();
-        let rows = game.moves.iter().zip(movers).zip(1u64..).map(|((&action, mover), number)| {
-            let before = position;
-            position.apply(action);
-            let (before, after) = (before.position(), position.position());
-            let (words, remark) = (describe_move(&before, action), remark(&before, &after));
-            [
-                number.to_string(),
-                picture.draw(&before),
-                before.to_string(),
-                name(mover).into(),
-                words,
-                remark,
-            ]
-        });
-        let rows = shorten(rows.collect(), most_moves);
-        let header = ["#", &picture.legend(), "Piles", "Player", "Move", ""];
-        lines.push(table(header, rows, &[1, 2, 3, 4, 5]) + "\n");
+        lines.push(moves_table(game, [first, first.opponent()].map(name), most_moves) + "\n");
     }
+    let mut position = game.piles;
+    game.moves.iter().for_each(|&action| position.apply(action));
     lines.extend(game.winner.map(|winner| match &game.forfeit {
         Some(fault) => {
             let (loser, detail) = (name(winner.opponent()), one_line(&fault.detail));
@@ -63,12 +49,31 @@ pub fn transcript(game: &GameRecord, by_role: [&str; 2], most_moves: usize) -> S
     lines.join("\n")
 }
 
+fn moves_table(game: &GameRecord, in_turn: [Cow<str>; 2], most_moves: usize) -> String {
+    let (picture, mut position) = (Picture::of(&game.piles.position()), game.piles);
+    let rows = game.moves.iter().enumerate().map(|(index, &action)| {
+        let before = position;
+        position.apply(action);
+        let before = before.position();
+        [
+            (index + 1).to_string(),
+            picture.draw(&before),
+            before.to_string(),
+            in_turn[index % 2].to_string(),
+            describe_move(&before, action),
+            remark(&before, &position.position()),
+        ]
+    });
+    let header = ["#", &picture.legend(), "Piles", "Player", "Move", ""];
+    table(header, shorten(rows.collect(), most_moves), &[1, 2, 3, 4, 5])
+}
+
 fn shorten(mut rows: Vec<[String; 6]>, most: usize) -> Vec<[String; 6]> {
     if rows.len() > most {
         let gap = || std::array::from_fn(|column| if column == 0 { "..." } else { "" }.to_owned());
         let mistake = rows.iter().position(|row| row[5].starts_with("MISTAKE")).unwrap_or(0);
-        let (shown, ending) =
-            (mistake.saturating_sub(most / 4)..mistake + most / 2, rows.len() - most / 4);
+        let shown = mistake.saturating_sub(most / 4)..mistake + most / 2;
+        let ending = rows.len() - most / 4;
         if shown.end < ending {
             rows.splice(shown.end..ending, [gap()]);
         }
@@ -113,6 +118,6 @@ impl Picture {
         let piles = position.piles().iter().zip(&self.widths).map(|(stones, &width)| {
             format!("{:.<width$}", "o".repeat(stones.div_ceil(self.stones_per_mark) as usize))
         });
-        piles.collect::<Vec<_>>().join("|")
+        piles.format("|").to_string()
     }
 }

@@ -49,10 +49,8 @@ impl ConfidenceSequence {
     /// Takes in more samples. Their number must not depend on their values.
     pub fn add(&mut self, block: Block) {
         // The method is stated for samples from 0 to 1, whose distances are half of ours.
-        let (guess, variance) = (
-            self.seen.sum / (self.seen.count + 1.0),
-            (1.0 + self.surprise) / (4.0 * (self.seen.count + 1.0)),
-        );
+        let guess = self.seen.sum / (self.seen.count + 1.0);
+        let variance = (1.0 + self.surprise) / (4.0 * (self.seen.count + 1.0));
         let count = self.seen.count + block.count;
         let bet = (2.0 * LOG_RISK / (variance * count * libm::log1p(count))).sqrt().min(0.75);
         let surprise =
@@ -67,8 +65,8 @@ impl ConfidenceSequence {
         self.bets += bet * block.count;
         self.weighted_sum += bet * block.sum;
         self.penalty += surprise / 4.0 * (-libm::log1p(-bet) - bet);
-        let (centre, margin) =
-            (self.weighted_sum / self.bets, 2.0 * (LOG_RISK + self.penalty) / self.bets);
+        let centre = self.weighted_sum / self.bets;
+        let margin = 2.0 * (LOG_RISK + self.penalty) / self.bets;
         self.interval =
             Interval { low: (centre - margin).max(-1.0), high: (centre + margin).min(1.0) };
     }

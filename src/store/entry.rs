@@ -1,17 +1,14 @@
 //! A player as a run folder records it.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{open_within, stays_inside};
+use super::within::{read_within, stays_inside};
 use crate::submission::{
     BuildNotes, Language, Rejection, RejectionKind, Solution, SourceFile, Submission,
 };
-
-/// Far above the largest file that a submission can have.
-const LARGEST_FILE: u64 = 256 << 20;
 
 /// A player in a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,22 +63,14 @@ impl Entry {
     /// The submission as it was handed in, read back from a run folder. `None` for a built-in.
     pub fn submission(&self, run: &Path) -> io::Result<Option<Submission>> {
         let Self { name, student_id, late, ignored, rejection, doubt, .. } = self.clone();
-        let solution =
-            match (&self.builtin, &self.source) {
-                (Some(_), _) => return Ok(None),
-                (None, Some(source)) => Ok(source.load(run)?),
-                (None, None) => Err(rejection
-                    .unwrap_or_else(|| RejectionKind::NoStrategy.because("it has no files"))),
-            };
-        Ok(Some(Submission {
-            name,
-            student_id,
-            late,
-            solution,
-            doubt,
-            ignored,
-            origin: String::new(),
-        }))
+        let no_files = || RejectionKind::NoStrategy.because("it has no files");
+        let solution = match (&self.builtin, &self.source) {
+            (Some(_), _) => return Ok(None),
+            (None, Some(source)) => Ok(source.load(run)?),
+            (None, None) => Err(rejection.unwrap_or_else(no_files)),
+        };
+        let origin = String::new();
+        Ok(Some(Submission { name, student_id, late, solution, doubt, ignored, origin }))
     }
 }
 
@@ -112,21 +101,19 @@ impl Source {
     }
 
     fn load(&self, run: &Path) -> io::Result<Solution> {
-        let files = self.files.iter().zip(self.paths()).map(|(file, path)| {
-            let mut bytes = Vec::new();
-            let read = open_within(run, &path)
-                .and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes));
-            read.map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?;
-            stays_inside(file)
-                .then(|| SourceFile::new(file.clone(), bytes))
-                .ok_or_else(|| io::Error::other(format!("{file} is outside its submission")))
-        });
-        let solution =
-            Solution { language: self.language, files: files.collect::<io::Result<_>>()? };
+        let mut solution = Solution { language: self.language, files: Vec::new() };
+        for (file, path) in self.files.iter().zip(self.paths()) {
+            if !stays_inside(file) {
+                return Err(io::Error::other(format!("{file} is outside its submission")));
+            }
+            let bytes = read_within(run, &path)
+                .map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?;
+            solution.files.push(SourceFile::new(file.clone(), bytes));
+        }
         if solution.files.is_empty() || solution.hash() != self.sha256 {
+            let folder = &self.folder;
             return Err(io::Error::other(format!(
-                "the files in {} were changed after the run",
-                self.folder
+                "the files in {folder} were changed after the run"
             )));
         }
         Ok(solution)
@@ -142,22 +129,4 @@ pub struct Build {
     /// Why it did not play, if it did not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rejection: Option<Rejection>,
-}
-
-/// Turns names into file names that are safe on every system, and distinct even where letter case
-/// is ignored.
-#[derive(Default)]
-pub struct FileNames(std::collections::HashSet<String>);
-
-impl FileNames {
-    /// A file name like `name` that this has not given before.
-    pub fn claim(&mut self, name: &str) -> String {
-        let safe = |c: char| if c.is_alphanumeric() || " .-_#()".contains(c) { c } else { '_' };
-        let stem: String = name.chars().take(56).map(safe).collect();
-        let stem =
-            Some(stem.trim_matches([' ', '.', '-'])).filter(|stem| !stem.is_empty()).unwrap_or("_");
-        let mut names =
-            std::iter::once(stem.to_owned()).chain((2..).map(|copy| format!("{stem}~{copy}")));
-        names.find(|name| self.0.insert(name.to_lowercase())).unwrap_or_default()
-    }
 }

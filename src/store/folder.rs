@@ -1,9 +1,9 @@
 //! Claims a folder for a run, and makes its files appear whole or not at all.
 //!
-//! Files are written under `.partial/` and moved up when all are complete. `run.json` moves first, so
-//! every file that a run leaves is listed in it.
+//! Files are written under `.partial/` and moved up when all are complete. `run.json` moves first,
+//! so every file that a run leaves is listed in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,45 +12,15 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::manifest::stays_inside;
-use super::staging::{PARTIAL, StagedFile, Staging};
-use super::{Build, Condition, Manifest, Settings};
+use super::staging::{StagedFile, Staging};
+use super::within::{PARTIAL, open_within, stays_inside};
+use super::{Build, FolderError, Manifest, Settings, claim};
 
-/// Checkpoints begin this soon, and then come twice as far apart each time, up to the longest gap.
+/// Checkpoints begin this soon, and then come twice as far apart each time, up to the usual gap.
 const FIRST_GAP: Duration = Duration::from_millis(100);
-const LONGEST_GAP: Duration = Duration::from_secs(2);
-
-/// Why a folder cannot take a run.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum FolderError {
-    /// It cannot be made or written.
-    #[error("cannot write to {0} ({1}): choose another folder with --out")]
-    Unwritable(PathBuf, io::Error),
-    /// Another process is writing it.
-    #[error("another run is writing to {0}: wait for it, or choose another folder with --out")]
-    Busy(PathBuf),
-    /// It holds a run with other settings.
-    #[error(
-        "{0} holds another run: choose another folder with --out, or replace that run with --force"
-    )]
-    OtherRun(PathBuf),
-    /// It holds something that is not a run.
-    #[error(
-        "{0} is not empty: choose another folder with --out, or write beside its files with --force"
-    )]
-    NotEmpty(PathBuf),
-    /// A file of this run was changed since.
-    #[error(
-        "{0} was changed after its run: choose another folder with --out, or replace it with --force"
-    )]
-    Edited(PathBuf),
-    /// A file that no run wrote has a name that this run needs.
-    #[error(
-        "{0} was not written by nim-arena and is in the way: move it, or choose another folder with --out"
-    )]
-    InTheWay(PathBuf),
-}
+const USUAL_GAP: Duration = Duration::from_secs(2);
+/// A run of very many matches has large checkpoints, so it plays this many times as long between.
+const WORK_PER_CHECKPOINT: u32 = 30;
 
 /// A locked folder with a run in progress. Dropping it leaves only its last checkpoint.
 pub struct RunFolder {
@@ -58,7 +28,7 @@ pub struct RunFolder {
     settings: Settings,
     staging: Staging,
     /// The files of the run that this one replaces.
-    replaced: Vec<String>,
+    replaced: BTreeSet<String>,
     /// The hash of each complete file, by its name.
     kept: BTreeMap<String, String>,
     began: Instant,
@@ -76,45 +46,28 @@ impl RunFolder {
         force: bool,
     ) -> Result<Option<Self>, FolderError> {
         let unwritable = |cause| FolderError::Unwritable(path.to_owned(), cause);
-        let is_finished =
+        let is_done =
             |old: Manifest| old.settings == *settings && old.damage(path).next().is_none();
-        if !force && !path.join(PARTIAL).exists() && Manifest::load(path).is_ok_and(is_finished) {
+        if !force && !path.join(PARTIAL).exists() && Manifest::load(path).is_ok_and(is_done) {
             return Ok(None);
         }
-        let staging = Staging::lock(path)
-            .map_err(unwritable)?
-            .ok_or_else(|| FolderError::Busy(path.to_owned()))?;
-        let (old, unfinished) = (Manifest::load(path).ok(), staging.unfinished());
+        let staging = Staging::lock(path).map_err(unwritable)?;
+        let staging = staging.ok_or_else(|| FolderError::Busy(path.to_owned()))?;
+        let (finished, unfinished) = (claim::finished_run(path)?, staging.unfinished());
         if !force {
-            check_nothing_is_lost(path, settings, old.as_ref(), unfinished.as_ref())?;
+            claim::check_holds_only(path, settings, finished.as_ref(), unfinished.as_ref())?;
         }
-        let replaced: Vec<_> = old
-            .into_iter()
-            .flat_map(|old| old.files.into_keys().chain([Manifest::FILE.into()]))
-            .collect();
-        let new = files
-            .iter()
-            .map(String::as_str)
-            .chain([Manifest::FILE])
-            .filter(|&file| !replaced.iter().any(|old| old == file));
-        let is_blocked = |file: &Path| {
-            let mut parents = file.ancestors().skip(1).take_while(|&parent| parent != path);
-            parents.any(|parent| parent.is_symlink() || parent.is_file())
-        };
-        let taken = new.map(|file| path.join(file)).find(|file| file.symlink_metadata().is_ok());
-        if let Some(file) = taken.or_else(|| {
-            files.iter().map(|file| path.join(file)).find(|file| is_blocked(file) || file.is_dir())
-        }) {
-            return Err(FolderError::InTheWay(file));
-        }
+        let files_of = |old: Manifest| old.files.into_keys().chain([Manifest::FILE.into()]);
+        let replaced = finished.into_iter().flat_map(files_of).collect();
+        claim::check_room(path, files, &replaced)?;
         if unfinished.as_ref() != Some(settings) {
             staging.forget_checkpoint();
         }
         staging.clear(files).map_err(unwritable)?;
-        let (path, settings, began) = (path.to_owned(), settings.clone(), Instant::now());
+        let began = Instant::now();
         Ok(Some(Self {
-            path,
-            settings,
+            path: path.to_owned(),
+            settings: settings.clone(),
             staging,
             replaced,
             kept: BTreeMap::new(),
@@ -138,8 +91,10 @@ impl RunFolder {
 
     /// Saves a state to resume from. The `growing` file must have been flushed.
     pub fn checkpoint(&mut self, state: &impl Serialize, growing: Option<&str>) -> io::Result<()> {
-        self.staging.save(&self.settings, state, growing)?;
-        self.next_checkpoint = Instant::now() + self.began.elapsed().min(LONGEST_GAP);
+        let length = growing.map_or(Ok(0), |name| self.staging.sync(name))?;
+        let encoding = self.staging.save(&self.settings, state, length)?;
+        let gap = self.began.elapsed().min(USUAL_GAP).max(WORK_PER_CHECKPOINT * encoding);
+        self.next_checkpoint = Instant::now() + gap;
         Ok(())
     }
 
@@ -190,46 +145,19 @@ impl RunFolder {
             writeln!(file)
         })?;
         for name in self.replaced.iter().filter(|&name| name != Manifest::FILE) {
-            if super::open_within(&self.path, name).is_ok() {
+            if open_within(&self.path, name).is_ok() {
                 let old = self.path.join(name);
                 fs::remove_file(&old)?;
-                old.ancestors()
-                    .skip(1)
-                    .take_while(|&parent| parent != self.path)
-                    .map(fs::remove_dir)
-                    .find(Result::is_err);
+                // This stops at the first folder that is not empty.
+                _ = claim::parents_within(&self.path, &old).try_for_each(fs::remove_dir);
             }
         }
-        for name in std::iter::once(Manifest::FILE).chain(manifest.files.keys().map(String::as_str))
-        {
+        for name in [Manifest::FILE].into_iter().chain(manifest.files.keys().map(String::as_str)) {
             let target = self.path.join(name);
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::rename(self.staging.path(name), target)?;
         }
         self.staging.forget_checkpoint();
         Ok(())
-    }
-}
-
-fn check_nothing_is_lost(
-    path: &Path,
-    settings: &Settings,
-    old: Option<&Manifest>,
-    unfinished: Option<&Settings>,
-) -> Result<(), FolderError> {
-    if old.map(|old| &old.settings).into_iter().chain(unfinished).any(|other| other != settings) {
-        return Err(FolderError::OtherRun(path.to_owned()));
-    }
-    match old {
-        Some(old) => match old.damage(path).find(|&(_, condition)| condition == Condition::Changed)
-        {
-            Some((name, _)) => Err(FolderError::Edited(path.join(name))),
-            None => Ok(()),
-        },
-        None => match fs::read_dir(path).map(Iterator::count) {
-            Ok(1) => Ok(()),
-            Ok(_) => Err(FolderError::NotEmpty(path.to_owned())),
-            Err(cause) => Err(FolderError::Unwritable(path.to_owned(), cause)),
-        },
     }
 }

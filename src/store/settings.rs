@@ -8,7 +8,7 @@ use crate::game::{Game, Rules};
 use crate::grade::Rubric;
 use crate::referee::{Setup, SetupError, Starts};
 use crate::submission::Limits;
-use crate::tournament::Shard;
+use crate::tournament::{Lineup, Shard, TournamentError};
 
 /// What a run was asked to do. Two runs with equal settings are the same run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,8 +86,26 @@ impl Settings {
         Setup::new(rules, starts, self.seed)
     }
 
-    /// The part that this run plays, if it is a shard.
-    pub fn shard(&self) -> Option<Shard> {
+    /// The matches of a tournament of this many starts among the players that `plays` accepts.
+    pub fn lineup(
+        &self,
+        setup: Setup,
+        starts: u64,
+        plays: impl Fn(&Entry) -> bool,
+    ) -> Result<Lineup, TournamentError> {
+        let entries = self.players.iter().filter(|entry| plays(entry));
+        let (opponents, players): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.opponent);
+        let [players, opponents] =
+            [players, opponents].map(|all| all.into_iter().map(|it| &*it.name));
+        Lineup::new(setup, starts, players, opponents)
+    }
+
+    /// Whether its players meet only some opponents.
+    pub fn is_gauntlet(&self) -> bool {
+        self.players.iter().any(|entry| entry.opponent)
+    }
+
+    fn shard(&self) -> Option<Shard> {
         if let Job::Tournament(matches) = self.job { matches.shard } else { None }
     }
 

@@ -3,14 +3,16 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
+use super::within::PARTIAL;
+use crate::VERSION;
 use crate::digest::Hashed;
 
-pub(super) const PARTIAL: &str = ".partial";
 const LOCK: &str = ".lock";
 const CHECKPOINT: &str = ".checkpoint";
 const NEXT_CHECKPOINT: &str = ".next-checkpoint";
@@ -56,10 +58,7 @@ impl Staging {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         // Unlinked, not truncated: the old one may still be open for reading.
         _ = fs::remove_file(&path);
-        Ok(StagedFile {
-            name: name.to_owned(),
-            out: BufWriter::new(Hashed::new(File::create_new(path)?)),
-        })
+        Ok(StagedFile::new(name, Hashed::new(File::create_new(path)?)))
     }
 
     /// Opens a growing file to go on after its first `length` bytes.
@@ -73,7 +72,7 @@ impl Staging {
         }
         file.set_len(length)?;
         file.seek(io::SeekFrom::End(0))?;
-        Ok(StagedFile { name: name.to_owned(), out: BufWriter::new(hashed.continue_into(file)) })
+        Ok(StagedFile::new(name, hashed.continue_into(file)))
     }
 
     /// The settings of the unfinished run that is here, if one is.
@@ -85,7 +84,7 @@ impl Staging {
         &self,
         growing: Option<&str>,
     ) -> Option<(T, Option<StagedFile>)> {
-        let saved = self.load::<T>().filter(|saved| saved.version == env!("CARGO_PKG_VERSION"))?;
+        let saved = self.load::<T>().filter(|saved| saved.version == VERSION)?;
         Some((saved.state, growing.map(|name| self.reopen(name, saved.length)).transpose().ok()?))
     }
 
@@ -94,27 +93,27 @@ impl Staging {
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 
+    /// Makes sure that a growing file is on the disk, and returns its length.
+    pub fn sync(&self, name: &str) -> io::Result<u64> {
+        let file = File::options().write(true).open(self.path(name))?;
+        file.sync_data()?;
+        Ok(file.metadata()?.len())
+    }
+
+    /// Replaces the checkpoint, and returns how long that took before waiting for the disk.
     pub fn save(
         &self,
         settings: &Settings,
         state: &impl Serialize,
-        growing: Option<&str>,
-    ) -> io::Result<()> {
-        let mut length = 0;
-        if let Some(name) = growing {
-            let file = File::options().write(true).open(self.path(name))?;
-            file.sync_data()?;
-            length = file.metadata()?.len();
-        }
+        length: u64,
+    ) -> io::Result<Duration> {
+        let (began, version) = (Instant::now(), VERSION.to_owned());
         let mut next = self.create(NEXT_CHECKPOINT)?;
-        next.write_all(&serde_json::to_vec(&Saved {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            settings,
-            length,
-            state,
-        })?)?;
+        serde_json::to_writer(&mut next.out, &Saved { version, settings, length, state })?;
+        let encoding = began.elapsed();
         next.finish()?;
-        fs::rename(self.path(NEXT_CHECKPOINT), self.path(CHECKPOINT))
+        fs::rename(self.path(NEXT_CHECKPOINT), self.path(CHECKPOINT))?;
+        Ok(encoding)
     }
 
     pub fn forget_checkpoint(&self) {
@@ -123,16 +122,13 @@ impl Staging {
 
     /// Removes all that an earlier run left, apart from its checkpoint and the files named.
     pub fn clear(&self, kept: &[String]) -> io::Result<()> {
+        let is_kept =
+            |name: &str| [LOCK, CHECKPOINT].contains(&name) || kept.contains(&name.into());
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
                 fs::remove_dir_all(entry.path())?;
-            } else if !kept
-                .iter()
-                .map(String::as_str)
-                .chain([LOCK, CHECKPOINT])
-                .any(|name| entry.file_name() == name)
-            {
+            } else if !entry.file_name().to_str().is_some_and(is_kept) {
                 fs::remove_file(entry.path())?;
             }
         }
@@ -156,6 +152,10 @@ pub struct StagedFile {
 }
 
 impl StagedFile {
+    fn new(name: &str, file: Hashed<File>) -> Self {
+        Self { name: name.to_owned(), out: BufWriter::with_capacity(1 << 16, file) }
+    }
+
     /// Its name and its hash.
     pub(super) fn finish(self) -> io::Result<(String, String)> {
         let (written, hash) = self.out.into_inner()?.finish();

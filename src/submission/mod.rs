@@ -9,13 +9,13 @@
 //!
 //! let setup = Setup::default();
 //! let found = submission::find(&["class.zip"], &[])?;
-//! let prepared = Workshop::open(Options::default())?.prepare(&found.submissions, setup.rules(), || ())?;
+//! let workshop = Workshop::open(Options::default())?;
+//! let prepared = workshop.prepare(&found.submissions, setup.rules(), || ())?;
 //! let players = prepared.into_iter().filter_map(|prepared| prepared.player.ok());
 //! let results = Tournament::round_robin(setup, 500, players)?.run()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod decode;
 mod intake;
 mod options;
 mod outcome;

@@ -40,7 +40,7 @@ pub struct Options {
     pub fork_per_game: bool,
     /// Threads to build on. 0 means one for each core.
     pub threads: usize,
-    /// Where builds are kept. By default that is `$NIM_ARENA_CACHE`, or else the user's cache folder.
+    /// Where builds are kept: by default `$NIM_ARENA_CACHE`, or else the user's cache folder.
     pub cache: Option<PathBuf>,
     /// Collects what submissions print, which is otherwise thrown away.
     pub prints: Option<Prints>,

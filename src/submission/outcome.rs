@@ -73,7 +73,8 @@ pub enum WorkshopError {
     Limits,
     /// The system cannot confine a process.
     #[error(
-        "submissions cannot be confined here ({0}): use Linux 5.13 or later with Landlock and seccomp, or pass --no-sandbox if you trust their code"
+        "submissions cannot be confined here ({0}): use Linux 5.13 or later with Landlock and \
+         seccomp, or pass --no-sandbox if you trust their code"
     )]
     NoSandbox(io::Error),
     /// A compiler or interpreter is missing or does not work.

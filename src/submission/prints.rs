@@ -30,9 +30,7 @@ impl Prints {
     /// What the last process printed. This waits for it to end, and forgets all earlier ones.
     pub fn take_last(&self) -> String {
         let last = std::mem::take(&mut *self.0.lock().expect("no holder panics")).pop();
-        String::from_utf8_lossy(
-            &last.and_then(|collector| collector.join().ok()).unwrap_or_default(),
-        )
-        .into_owned()
+        let bytes = last.and_then(|collector| collector.join().ok()).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 }

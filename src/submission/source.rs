@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use super::Rejection;
 use super::syntax::pattern;
-use super::{Rejection, decode};
+use crate::decode;
 use crate::digest::sha256_of_parts;
 
 /// The kinds of submission.
@@ -89,7 +90,8 @@ pub struct Submission {
     pub late: bool,
     /// The strategy in it, or why there is none to run.
     pub solution: Result<Solution, Rejection>,
-    /// Why the strategy found may not be what its author meant. If it loses any mark, a person must look.
+    /// Why the strategy found may not be what its author meant. If it loses any mark, a person
+    /// must look.
     pub doubt: Option<String>,
     /// The files that the strategy does not use.
     pub ignored: Vec<String>,

@@ -1,10 +1,11 @@
 //! Builds submissions in parallel, and makes players of those that start.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -25,9 +26,8 @@ pub struct Workshop(Site);
 impl Workshop {
     /// Fails if the options ask for confinement and this system has none.
     pub fn open(options: Options) -> Result<Self, WorkshopError> {
-        if !Limits::TIME.contains(&options.limits.time)
-            || !Limits::MEMORY.contains(&options.limits.memory)
-        {
+        let Limits { time, memory } = options.limits;
+        if !Limits::TIME.contains(&time) || !Limits::MEMORY.contains(&memory) {
             return Err(WorkshopError::Limits);
         }
         if options.confined {
@@ -48,61 +48,53 @@ impl Workshop {
         rules: Rules,
         on_done: impl Fn() + Sync,
     ) -> Result<Vec<Prepared>, WorkshopError> {
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(self.0.options.threads)
-            .build()
-            .map_err(io::Error::other)?;
-        let solutions =
-            submissions.iter().filter_map(|submission| submission.solution.as_ref().ok());
-        let distinct: BTreeMap<_, _> =
-            solutions.map(|solution| (solution.hash(), solution)).collect();
-        let started: BTreeMap<_, _> = pool.install(|| {
-            let toolchains =
-                Toolchains::find(&self.0, &distinct.values().copied().collect::<Vec<_>>())?;
-            let started = Vec::from_iter(&distinct).into_par_iter().with_max_len(1).map(
-                |(hash, solution)| {
-                    let Built { mut notes, runnable } = toolchains.build(&self.0, solution)?;
-                    let player = runnable.map_or_else(
-                        |rejection| Ok(Err(rejection)),
-                        |runnable| self.start(solution, runnable, rules, &mut notes),
-                    )?;
-                    on_done();
-                    Ok((hash, Prepared { notes, player }))
-                },
-            );
-            started.collect::<Result<_, WorkshopError>>()
+        let site = &self.0;
+        let solutions = submissions.iter().flat_map(|submission| &submission.solution);
+        let distinct = solutions.unique_by(|solution| solution.hash()).collect_vec();
+        let pool = ThreadPoolBuilder::new().num_threads(site.options.threads).build();
+        let by_hash: HashMap<_, _> = pool.map_err(io::Error::other)?.install(|| {
+            let toolchains = Toolchains::find(site, &distinct)?;
+            let prepared = distinct.par_iter().with_max_len(1).map(|solution| {
+                let prepared = self.start(solution, toolchains.build(site, solution)?, rules)?;
+                on_done();
+                Ok((solution.hash(), prepared))
+            });
+            prepared.collect::<Result<_, WorkshopError>>()
         })?;
         let prepared = submissions.iter().map(|submission| match &submission.solution {
             Ok(solution) => {
-                let Prepared { notes, player } = started[&solution.hash()].clone();
+                let Prepared { notes, player } = by_hash[&solution.hash()].clone();
                 Prepared { notes, player: player.map(|player| player.renamed(&submission.name)) }
             }
-            Err(rejection) => {
-                Prepared { notes: BuildNotes::default(), player: Err(rejection.clone()) }
-            }
+            Err(why) => Prepared { notes: BuildNotes::default(), player: Err(why.clone()) },
         });
         Ok(prepared.collect())
     }
 
-    fn start(
-        &self,
-        solution: &Solution,
-        runnable: Runnable,
-        rules: Rules,
-        notes: &mut BuildNotes,
-    ) -> io::Result<Result<Player, Rejection>> {
+    /// Starts it once, to see whether it can play.
+    fn start(&self, solution: &Solution, built: Built, rules: Rules) -> io::Result<Prepared> {
+        let Built { mut notes, runnable } = built;
+        let seating = match runnable {
+            Ok(runnable) => self.seating(solution, runnable),
+            Err(rejection) => return Ok(Prepared { notes, player: Err(rejection) }),
+        };
+        let player = match Session::open(&seating.launch, rules) {
+            Ok(session) => {
+                notes.repairs.extend_from_slice(&session.repairs);
+                Ok(Player::seated("", Arc::new(seating)))
+            }
+            Err(trouble) => Err(rejection(trouble, seating.launch.is_host)?),
+        };
+        Ok(Prepared { notes, player })
+    }
+
+    fn seating(&self, solution: &Solution, runnable: Runnable) -> Outside {
         let Site { options, workspace, .. } = &self.0;
-        let Runnable { folder, words, readable, env, is_host, may_share, declared_memory } =
-            runnable;
+        let Runnable { folder, words, readable, env, is_host, .. } = runnable;
+        let duty = Duty::Play(options.limits.memory.saturating_add(runnable.declared_memory));
         let launch = Launch {
             name: solution.entry().path.clone(),
-            cell: Cell {
-                duty: Duty::Play(options.limits.memory.saturating_add(declared_memory)),
-                confined: options.confined,
-                folder,
-                readable,
-                env,
-            },
+            cell: Cell { duty, confined: options.confined, folder, readable, env },
             words,
             is_host,
             time_limit: Duration::from_secs_f64(options.limits.time),
@@ -111,37 +103,30 @@ impl Workshop {
             prints: options.prints.clone(),
             _files: Arc::clone(workspace),
         };
-        Ok(match Session::open(&launch, rules) {
-            Ok(session) => {
-                notes.repairs.extend(session.repairs.iter().cloned());
-                let seating = Outside {
-                    launch: Arc::new(launch),
-                    may_share: may_share && !options.fork_per_game,
-                };
-                Ok(Player::seated("", Arc::new(seating)))
-            }
-            // The teacher's machine may lack what the student's has.
-            Err(Trouble::Fault(fault)) if fault.detail.starts_with("ModuleNotFoundError") => {
-                Err(RejectionKind::NeedsReview
-                    .because(format!("{fault}: install that package, or ask for the missing file")))
-            }
-            Err(Trouble::Fault(fault)) => {
-                Err(RejectionKind::CompileError
-                    .because(format!("it failed as it started: {fault}")))
-            }
-            Err(Trouble::Error(cause))
-                if !is_host
-                    && matches!(
-                        cause.raw_os_error(),
-                        Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES)
-                    ) =>
-            {
-                Err(RejectionKind::NeedsReview
-                    .because(format!("it cannot be run on this machine: {cause}")))
-            }
-            Err(Trouble::Error(cause)) => return Err(cause),
-        })
+        let may_share = !runnable.must_play_alone && !options.fork_per_game;
+        Outside { launch: Arc::new(launch), may_share }
     }
+}
+
+/// What a failure to start means for the submission, unless it is the system's.
+fn rejection(trouble: Trouble, is_host: bool) -> io::Result<Rejection> {
+    let is_foreign = |cause: &io::Error| {
+        matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES))
+    };
+    Ok(match trouble {
+        // The teacher's machine may lack what the student's has.
+        Trouble::Fault(fault) if fault.detail.starts_with("ModuleNotFoundError") => {
+            let remedy = "install that package, or ask for the missing file";
+            RejectionKind::NeedsReview.because(format!("{fault}: {remedy}"))
+        }
+        Trouble::Fault(fault) => {
+            RejectionKind::CompileError.because(format!("it failed as it started: {fault}"))
+        }
+        Trouble::Error(cause) if !is_host && is_foreign(&cause) => {
+            RejectionKind::NeedsReview.because(format!("it cannot be run on this machine: {cause}"))
+        }
+        Trouble::Error(cause) => return Err(cause),
+    })
 }
 
 #[cfg(test)]

@@ -57,6 +57,11 @@ pub(super) fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) -> io:
     fs::write(&path, content).map(|()| path)
 }
 
+/// Writes files given by path and text.
+pub(super) fn write_all(folder: &Path, files: &[(&str, &str)]) -> io::Result<()> {
+    files.iter().try_for_each(|(path, text)| write(folder, path, text).map(drop))
+}
+
 /// Like [`write`], for a file that will be run.
 pub(super) fn write_program(folder: &Path, path: &str, content: &[u8]) -> io::Result<PathBuf> {
     let path = write(folder, path, content)?;

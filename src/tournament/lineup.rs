@@ -1,5 +1,7 @@
 //! Who meets whom, on which starts.
 
+use itertools::Itertools;
+
 use crate::referee::Setup;
 
 /// The most starts in a match.
@@ -54,13 +56,9 @@ impl Lineup {
         players: impl IntoIterator<Item = &'a str>,
         opponents: impl IntoIterator<Item = &'a str>,
     ) -> Result<Self, TournamentError> {
-        let entrant =
-            |is_opponent| move |name: &str| Entrant { name: name.to_owned(), is_opponent };
-        let mut entrants: Vec<_> = players
-            .into_iter()
-            .map(entrant(false))
-            .chain(opponents.into_iter().map(entrant(true)))
-            .collect();
+        let entrant = |name: &str, is_opponent| Entrant { name: name.to_owned(), is_opponent };
+        let mut entrants = Vec::from_iter(players.into_iter().map(|name| entrant(name, false)));
+        entrants.extend(opponents.into_iter().map(|name| entrant(name, true)));
         entrants.sort();
         if !(1..=MAX_STARTS).contains(&starts) {
             return Err(TournamentError::Starts(starts));
@@ -72,10 +70,9 @@ impl Lineup {
             return Err(TournamentError::SameName(twin.name.clone()));
         }
         let is_gauntlet = entrants.iter().any(|entrant| entrant.is_opponent);
-        let pairs: Vec<_> = (0..entrants.len())
-            .flat_map(|a| (a + 1..entrants.len()).map(move |b| [a, b]))
-            .filter(|&[a, b]| !is_gauntlet || entrants[a].is_opponent != entrants[b].is_opponent)
-            .collect();
+        let meet = |&[a, b]: &[usize; 2]| entrants[a].is_opponent != entrants[b].is_opponent;
+        let pairs = (0..entrants.len()).array_combinations();
+        let pairs: Vec<_> = pairs.filter(|pair| !is_gauntlet || meet(pair)).collect();
         if pairs.is_empty() {
             return Err(TournamentError::TooFewPlayers);
         }
@@ -97,14 +94,24 @@ impl Lineup {
         self.pairs.len()
     }
 
+    /// The names of a gauntlet's opponents, in order. A round-robin has none.
+    pub fn opponents(&self) -> impl Iterator<Item = &str> {
+        self.entrants.iter().filter(|entrant| entrant.is_opponent).map(|entrant| &*entrant.name)
+    }
+
+    /// The index of the pair of these two entrants, if they meet.
+    pub(super) fn pair_of(&self, a: usize, b: usize) -> Option<usize> {
+        self.pairs.binary_search(&[a.min(b), a.max(b)]).ok()
+    }
+
     pub(super) fn matches_of(&self, entrant: usize) -> u64 {
         let side = self.entrants[entrant].is_opponent;
         let across = self.entrants.iter().filter(|other| other.is_opponent != side).count();
         (if across == 0 { self.entrants.len() - 1 } else { across }) as u64
     }
 
-    /// How many starts of a match are sampled for mistakes by stones left. Sampling is slow, so a large
-    /// field has it in only about four matches of each player.
+    /// How many starts of a match are sampled for mistakes by stones left. Sampling is slow, so a
+    /// large field has it in only about four matches of each player.
     pub(super) fn sampled_starts(&self, [a, b]: [usize; 2]) -> u64 {
         let spacing = (self.pairs.len() / (2 * self.entrants.len())).max(1);
         let starts = (self.starts / 200).max(6000 / self.pairs.len() as u64).clamp(100, 2000);
@@ -113,5 +120,14 @@ impl Lineup {
 
     pub(super) fn name(&self, entrant: usize) -> &str {
         &self.entrants[entrant].name
+    }
+
+    pub(super) fn entrant_named(&self, name: &str) -> Option<usize> {
+        self.entrants.binary_search_by_key(&name, |entrant| &entrant.name).ok()
+    }
+
+    /// The names of the entrants whose flag is set.
+    pub(super) fn names_where(&self, flags: &[bool]) -> Vec<&str> {
+        flags.iter().positions(|&flag| flag).map(|entrant| self.name(entrant)).collect()
     }
 }

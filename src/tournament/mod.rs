@@ -2,17 +2,19 @@
 
 mod checkpoint;
 mod lineup;
-mod replay;
+mod progress;
 mod results;
 mod run;
 mod schedule;
+mod shard;
 mod worker;
 
-pub use checkpoint::{Checkpoint, Shard};
+pub use checkpoint::Checkpoint;
 pub use lineup::{Lineup, MAX_PLAYERS, MAX_STARTS, TournamentError};
-pub use replay::replay;
+pub use progress::{Forecast, Progress};
 pub use results::{MatchView, Results, Standing};
-pub use run::{Forecast, GameLog, Progress, Run, RunError};
+pub use run::{GameLog, Run, RunError};
+pub use shard::Shard;
 
 use crate::referee::{Player, Setup};
 
@@ -42,12 +44,9 @@ impl Tournament {
         opponents: impl IntoIterator<Item = Player>,
     ) -> Result<Self, TournamentError> {
         let (mut players, opponents) = (Vec::from_iter(players), Vec::from_iter(opponents));
-        let lineup = Lineup::new(
-            setup,
-            starts,
-            players.iter().map(Player::name),
-            opponents.iter().map(Player::name),
-        )?;
+        let [names, opponent_names] =
+            [&players, &opponents].map(|all| all.iter().map(Player::name));
+        let lineup = Lineup::new(setup, starts, names, opponent_names)?;
         players.extend(opponents);
         players.sort_by(|a, b| a.name().cmp(b.name()));
         Ok(Self { lineup, players })

@@ -1,5 +1,9 @@
 //! The outcome of a tournament: its matches and its standings.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::{Checkpoint, Lineup, TournamentError};
 use crate::referee::{Fault, FaultKind, Forfeits, MatchTally, SideTally, TIMEOUTS_ALLOWED};
 use crate::stats::Interval;
@@ -80,7 +84,9 @@ impl Lineup {
         &self,
         parts: impl IntoIterator<Item = Checkpoint>,
     ) -> Result<Results, TournamentError> {
-        let mut whole = Checkpoint::new(self);
+        let mut parts = parts.into_iter();
+        let mut whole = parts.next().ok_or(TournamentError::ForeignCounts)?;
+        whole.check(self)?;
         for part in parts {
             part.check(self)?;
             whole.add(&part);
@@ -106,45 +112,20 @@ impl Results {
     }
 
     /// Each match from both sides, ordered by player and then by opponent.
-    pub fn matches(&self) -> Vec<MatchView<'_>> {
-        let mut views = Vec::with_capacity(2 * self.tallies.len());
-        for (pair, MatchTally { starts, sides }) in self.lineup.pairs.iter().zip(&self.tallies) {
-            views.extend((0..2).map(|side| {
-                let tally = &sides[side];
-                let split = tally.wins - 2 * tally.sweeps;
-                MatchView {
-                    player: self.lineup.name(pair[side]),
-                    opponent: self.lineup.name(pair[1 - side]),
-                    games: 2 * starts,
-                    tally,
-                    interval: Interval::of_match(
-                        *starts,
-                        tally.sweeps,
-                        starts - tally.sweeps - split,
-                    ),
-                }
-            }));
-        }
-        views.sort_by_key(|view| (view.player, view.opponent));
-        views
+    pub fn matches(&self) -> impl Iterator<Item = MatchView<'_>> {
+        (0..self.lineup.entrants.len()).flat_map(|entrant| self.matches_of(entrant))
+    }
+
+    /// The match between the players with these names, if they met.
+    pub fn between(&self, player: &str, opponent: &str) -> Option<MatchView<'_>> {
+        self.view(self.lineup.entrant_named(player)?, self.lineup.entrant_named(opponent)?)
     }
 
     /// The players by wins, and then by name. A gauntlet's opponents are not among them.
     pub fn standings(&self) -> Vec<Standing<'_>> {
-        let matches = self.matches();
-        let mut standings: Vec<_> = (matches.chunk_by(|a, b| a.player == b.player))
-            .zip(&self.lineup.entrants)
-            .filter(|(_, entrant)| !entrant.is_opponent)
-            .map(|(views, _)| {
-                let mut tally = SideTally::default();
-                views.iter().for_each(|view| tally.add(view.tally));
-                let intervals: Vec<_> = views.iter().map(|view| view.interval).collect();
-                let games = views.iter().map(|view| view.games).sum();
-                let interval = Interval::of_mean(&intervals);
-                Standing { rank: 0, player: views[0].player, games, tally, interval }
-            })
-            .collect();
-        standings.sort_by_key(|standing| std::cmp::Reverse(standing.tally.wins));
+        let ranked = self.lineup.entrants.iter().positions(|entrant| !entrant.is_opponent);
+        let mut standings: Vec<_> = ranked.map(|entrant| self.unranked(entrant)).collect();
+        standings.sort_by_key(|standing| Reverse(standing.tally.wins));
         let mut rank = 1;
         for tied in standings.chunk_by_mut(|a, b| a.tally.wins == b.tally.wins) {
             tied.iter_mut().for_each(|standing| standing.rank = rank);
@@ -155,8 +136,35 @@ impl Results {
 
     /// The players that ran out of time more than [`TIMEOUTS_ALLOWED`] times.
     pub fn disqualified(&self) -> Vec<&str> {
-        let entrants = (0..self.disqualified.len()).filter(|&entrant| self.disqualified[entrant]);
-        entrants.map(|entrant| self.lineup.name(entrant)).collect()
+        self.lineup.names_where(&self.disqualified)
+    }
+
+    fn unranked(&self, entrant: usize) -> Standing<'_> {
+        let (mut games, mut tally, mut intervals) = (0, SideTally::default(), Vec::new());
+        for view in self.matches_of(entrant) {
+            games += view.games;
+            tally.add(view.tally);
+            intervals.push(view.interval);
+        }
+        let interval = Interval::of_mean(&intervals);
+        Standing { rank: 0, player: self.lineup.name(entrant), games, tally, interval }
+    }
+
+    fn matches_of(&self, entrant: usize) -> impl Iterator<Item = MatchView<'_>> {
+        (0..self.lineup.entrants.len()).filter_map(move |opponent| self.view(entrant, opponent))
+    }
+
+    fn view(&self, player: usize, opponent: usize) -> Option<MatchView<'_>> {
+        let MatchTally { starts, sides } = &self.tallies[self.lineup.pair_of(player, opponent)?];
+        let tally = &sides[usize::from(player > opponent)];
+        let lost_both = starts - (tally.wins - tally.sweeps);
+        Some(MatchView {
+            player: self.lineup.name(player),
+            opponent: self.lineup.name(opponent),
+            games: 2 * starts,
+            tally,
+            interval: Interval::of_match(*starts, tally.sweeps, lost_both),
+        })
     }
 }
 

@@ -1,90 +1,86 @@
 //! Cuts a tournament into tasks, so that two players fill all cores and so do two hundred.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Lineup;
-use crate::pace::Pace;
+use itertools::Itertools;
 
-/// Some starts of some matches.
-pub(super) struct Task {
-    pub pairs: Range<usize>,
-    pub starts: Range<u64>,
-}
+use super::worker::{Shared, Task};
+use super::{Checkpoint, Tournament};
+use crate::referee::{Player, SeatPool};
 
-/// Which matches are played together.
-#[derive(Clone, Copy)]
-pub(super) enum Grouping {
-    /// Runs of this many, in order.
-    Runs(usize),
-    /// One player against a band of this many others. All meet one band before any meets the next,
-    /// so its processes stay open.
-    Bands(usize),
-}
-
-impl Grouping {
-    /// Ranges of the lineup's pairs, the first to be played last.
-    pub fn groups(self, lineup: &Lineup) -> Vec<Range<usize>> {
-        let key = |index: usize| match self {
-            Self::Runs(length) => (index / length, 0),
-            Self::Bands(width) => (lineup.pairs[index][1] / width, lineup.pairs[index][0]),
-        };
-        let indexes = Vec::from_iter(0..lineup.pairs.len());
-        let mut groups: Vec<_> = indexes
-            .chunk_by(|&a, &b| key(a) == key(b))
-            .map(|group| group[0]..group[0] + group.len())
-            .collect();
-        groups.sort_by_key(|group| std::cmp::Reverse(key(group.start)));
-        groups
-    }
-}
+/// Matches that share a deal, since dealing a start costs nearly as much as playing it.
+const SHARING_A_DEAL: usize = 8;
+/// Tasks shrink towards the end, so that the threads finish together, but only by this factor.
+const MOST_SHRINKING: u64 = 16;
 
 /// Goes through the matches a group at a time, and through each group's starts in order.
 pub(super) struct Schedule<'a> {
-    pub lineup: &'a Lineup,
-    pub paces: &'a [Pace],
-    pub threads: usize,
-    /// The groups that are left, the next one last.
-    pub groups: Vec<Range<usize>>,
+    shared: &'a Shared<'a>,
+    /// Ranges of the lineup's pairs that are left, the next one last.
+    groups: Vec<Range<usize>>,
     /// The starts that this run plays, and for each match the first that is still to play.
-    pub starts: Range<u64>,
-    pub next_starts: Vec<u64>,
+    starts: Range<u64>,
+    next_starts: Vec<u64>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(shared: &'a Shared, starts: Range<u64>, played: &Checkpoint) -> Self {
+        let played = played.matches.iter().map(|tally| starts.end.min(starts.start + tally.starts));
+        Self { shared, groups: groups(shared), next_starts: played.collect(), starts }
+    }
+
+    /// The next matches that are at the same start. A resumed run may have grouped them otherwise.
+    fn next_pairs(&mut self) -> Option<Range<usize>> {
+        loop {
+            let group = self.groups.last_mut()?;
+            let starts = &self.next_starts[group.clone()];
+            match starts.chunk_by(u64::eq).next() {
+                Some(run) if run[0] == self.starts.end => group.start += run.len(),
+                Some(run) => return Some(group.start..group.start + run.len()),
+                None => drop(self.groups.pop()),
+            }
+        }
+    }
+
+    /// How many starts of all these matches together make one task.
+    fn stride(&self, pairs: Range<usize>) -> u64 {
+        let Shared { tournament, paces, .. } = self.shared;
+        let share = |&[a, b]: &[usize; 2]| 1.0 / paces[a].stride().min(paces[b].stride()) as f64;
+        tournament.lineup.pairs[pairs].iter().map(share).sum::<f64>().recip().round() as u64
+    }
 }
 
 impl Iterator for Schedule<'_> {
     type Item = Task;
 
     fn next(&mut self) -> Option<Task> {
-        let group = loop {
-            let group = self.groups.last_mut()?;
-            group.start += self.next_starts[group.clone()]
-                .iter()
-                .take_while(|&&next| next == self.starts.end)
-                .count();
-            if group.start < group.end {
-                break group.clone();
-            }
-            self.groups.pop();
-        };
-        // A resumed run may have grouped its matches otherwise, and left them at different starts.
-        let first = self.next_starts[group.start];
-        let pairs = group.start
-            ..group.start
-                + self.next_starts[group].iter().take_while(|&&next| next == first).count();
-        let share_of_task = |pair: &[usize; 2]| {
-            1.0 / self.paces[pair[0]].stride().min(self.paces[pair[1]].stride()) as f64
-        };
-        let stride =
-            self.lineup.pairs[pairs.clone()].iter().map(share_of_task).sum::<f64>().recip().round()
-                as u64;
-
-        // Tasks shrink towards the end, so that the threads finish together.
-        let left = self.starts.end - first
-            + (self.groups.len() as u64 - 1) * (self.starts.end - self.starts.start);
-        let end = self
-            .starts
-            .end
-            .min(first + (left / (2 * self.threads as u64)).clamp(stride / 64, stride).max(1));
-        self.next_starts[pairs.clone()].fill(end);
-        Some(Task { pairs, starts: first..end })
+        let pairs = self.next_pairs()?;
+        let Range { start, end } = self.starts;
+        let (first, stride) = (self.next_starts[pairs.start], self.stride(pairs.clone()));
+        let left = end - first + (self.groups.len() as u64 - 1) * (end - start);
+        let fair_share = left / (2 * self.shared.tuning.threads as u64 - 1);
+        let length = fair_share.clamp(stride / MOST_SHRINKING, stride).max(1);
+        let starts = first..end.min(first + length);
+        self.next_starts[pairs.clone()].fill(starts.end);
+        Some(Task { pairs, starts })
     }
+}
+
+/// The matches that are played together, the first to be played last.
+fn groups(shared: &Shared) -> Vec<Range<usize>> {
+    let Tournament { lineup, players } = shared.tournament;
+    let has_processes = players.iter().any(Player::is_process);
+    // Of the open seats, one is the player that meets the band, and one the player before it.
+    let band = SeatPool::size(shared.tuning.threads) - 2;
+    let key = |index: usize| match lineup.pairs[index] {
+        // The log goes match by match.
+        _ if shared.encode.is_some() => (index, 0),
+        // Everyone meets one band of players before any meets the next, so its processes stay open.
+        [player, other] if has_processes => (other / band, player),
+        _ => (index / SHARING_A_DEAL, 0),
+    };
+    let firsts = (0..lineup.pairs.len()).dedup_by(|&a, &b| key(a) == key(b));
+    let groups = firsts.chain([lineup.pairs.len()]).tuple_windows().map(|(from, to)| from..to);
+    groups.sorted_by_key(|group| Reverse(key(group.start))).collect()
 }

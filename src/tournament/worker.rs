@@ -1,17 +1,26 @@
 //! One thread's part in a tournament.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::Tournament;
-use super::run::EncodeGames;
-use super::schedule::Task;
+use super::{Checkpoint, Tournament};
 use crate::pace::Pace;
-use crate::referee::{Deal, MatchTally, SeatError, SeatPool, Timeouts, Tuning};
+use crate::referee::{
+    Deal, GameRecord, HarnessError, MatchTally, Player, SeatPool, Timeouts, Tuning,
+};
+
+/// A task's part of the log waits in memory, so it must be small.
+const LOGGED_TASK_TIME: Duration = Duration::from_millis(4);
+/// The records of more games than this would not stay in the processor's cache.
+const LOGGED_DEAL: usize = 1024;
+
+/// Appends games of two players to a buffer: for each player, those in which it chose.
+pub(crate) type EncodeGames = fn([&str; 2], [&[GameRecord]; 2], &mut Vec<u8>);
 
 /// What all workers of a run share.
 pub(super) struct Shared<'a> {
     pub tournament: &'a Tournament,
+    /// With the real number of threads.
     pub tuning: Tuning,
     pub encode: Option<EncodeGames>,
     /// By entrant.
@@ -19,12 +28,36 @@ pub(super) struct Shared<'a> {
     pub timeouts: Timeouts,
 }
 
+impl<'a> Shared<'a> {
+    pub fn new(
+        tournament: &'a Tournament,
+        tuning: Tuning,
+        encode: Option<EncodeGames>,
+        played: &Checkpoint,
+    ) -> Self {
+        let pace = |player: &Player| match encode {
+            Some(_) if !player.is_process() => Pace::new(LOGGED_TASK_TIME),
+            _ => Pace::of(player),
+        };
+        let paces = tournament.players.iter().map(pace).collect();
+        let timeouts = Timeouts::new(played.timeouts(&tournament.lineup));
+        Self { tournament, tuning, encode, paces, timeouts }
+    }
+}
+
+/// Some starts of some of the lineup's pairs.
+pub(super) struct Task {
+    pub pairs: Range<usize>,
+    pub starts: Range<u64>,
+}
+
 /// A finished task.
 pub(super) struct Played {
-    pub task: Task,
-    /// One for each of the task's pairs. They lack the games of disqualified players.
+    pub pairs: Range<usize>,
+    /// One for each pair. They lack the games of disqualified players.
     pub tallies: Vec<MatchTally>,
-    pub log: Vec<u8>,
+    /// Its part of the log.
+    pub rows: Vec<u8>,
 }
 
 pub(super) struct Worker<'a> {
@@ -40,45 +73,48 @@ impl<'a> Worker<'a> {
         Self { shared, seats, deal: Deal::default() }
     }
 
-    pub fn play(&mut self, task: Task) -> Result<Played, SeatError> {
-        let Shared { tournament: Tournament { lineup, .. }, encode, paces, timeouts, .. } =
-            self.shared;
-        let (pairs, starts) =
-            (&lineup.pairs[task.pairs.clone()], task.starts.end - task.starts.start);
-        let (mut tallies, mut log) = (vec![MatchTally::default(); pairs.len()], Vec::new());
-        let mut spent = BTreeMap::<usize, Duration>::new();
-        for numbers in Deal::portions(task.starts.clone()) {
+    pub fn play(&mut self, task: Task) -> Result<Played, HarnessError> {
+        let Shared { tournament, encode, paces, timeouts, .. } = self.shared;
+        let pairs = &tournament.lineup.pairs[task.pairs.clone()];
+        let mut tallies = vec![MatchTally::default(); pairs.len()];
+        let mut spent = vec![[Duration::ZERO; 2]; pairs.len()];
+        let mut rows = Vec::new();
+        let largest_deal = if encode.is_some() { LOGGED_DEAL } else { Deal::LARGEST };
+        for numbers in Deal::portions(task.starts.clone(), largest_deal) {
             if encode.is_none() && !pairs.iter().any(|&pair| timeouts.may_play(pair)) {
                 break;
             }
-            lineup.setup.deal(numbers, &mut self.deal);
-            for (&pair, tally) in pairs.iter().zip(&mut tallies) {
-                self.seats.referee.sampled_starts = lineup.sampled_starts(pair);
-                self.seats
-                    .play(pair, &self.deal, encode.is_some())?
-                    .inspect(|counts| tally.add(counts));
-                let logging = Instant::now();
-                if let Some(encode) = encode {
-                    encode(
-                        pair.map(|entrant| lineup.name(entrant)),
-                        &self.seats.referee.records,
-                        &mut log,
-                    );
-                }
-                for (entrant, time) in pair.into_iter().zip(self.seats.referee.spent) {
-                    *spent.entry(entrant).or_default() += time + logging.elapsed();
-                }
+            tournament.lineup.setup.deal(numbers, &mut self.deal);
+            for (index, &pair) in pairs.iter().enumerate() {
+                let times = self.play_deal(pair, &mut tallies[index], &mut rows)?;
+                spent[index] = [0, 1].map(|side| spent[index][side] + times[side]);
             }
         }
+
+        let starts = task.starts.end - task.starts.start;
         tallies.iter_mut().for_each(|tally| tally.starts = starts);
-        for &entrant in pairs.iter().flatten() {
-            let matches = pairs.iter().flatten().filter(|&&other| other == entrant).count() as u32;
-            paces[entrant].note_one_of(
-                pairs.len(),
-                starts,
-                spent.get(&entrant).map_or(Duration::ZERO, |&time| time / matches),
-            );
+        for (&entrant, &time) in pairs.iter().flatten().zip(spent.iter().flatten()) {
+            paces[entrant].note_one_of(pairs.len(), starts, time);
         }
-        Ok(Played { task, tallies, log })
+        Ok(Played { pairs: task.pairs, tallies, rows })
+    }
+
+    /// Returns the time that each side took, with that of the log.
+    fn play_deal(
+        &mut self,
+        pair: [usize; 2],
+        tally: &mut MatchTally,
+        rows: &mut Vec<u8>,
+    ) -> Result<[Duration; 2], HarnessError> {
+        let (lineup, encode) = (&self.shared.tournament.lineup, self.shared.encode);
+        self.seats.referee.sampled_starts = lineup.sampled_starts(pair);
+        if let Some(counts) = self.seats.play(pair, &self.deal, encode.is_some())? {
+            tally.add(&counts);
+        }
+        let referee = &self.seats.referee;
+        let Some(encode) = encode else { return Ok(referee.spent) };
+        let began = Instant::now();
+        encode(pair.map(|entrant| lineup.name(entrant)), referee.records(), rows);
+        Ok(referee.spent.map(|time| time + began.elapsed()))
     }
 }

@@ -59,7 +59,7 @@ fn a_manifest_cannot_make_force_remove_a_file_elsewhere() {
         "run/run.json",
         desk.read("run/run.json").replace("\"matches.csv\"", "\"../precious.txt\""),
     );
-    desk.refuse("tournament --out run --force", "in the way");
+    desk.refuse("tournament --out run --force", "lists a file outside its folder");
     assert_eq!(desk.read("precious.txt"), "mine");
 }
 

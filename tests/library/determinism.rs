@@ -2,11 +2,16 @@
 
 use nim_arena::referee::{Cpu, Tuning};
 use nim_arena::report::MatchRow;
+use nim_arena::tournament::Results;
 use nim_arena::{Player, Rules, Setup, Starts, Tournament, builtin};
 
 use crate::{all_rules, builtins, drawn, files};
 
 const PLAYERS: [&str; 5] = ["random", "greedy", "optimal", "noisy:0.2", "uniform"];
+
+fn match_rows(results: &Results) -> Vec<MatchRow> {
+    MatchRow::all(results).collect()
+}
 
 fn round_robin(starts: u64, players: Vec<Player>) -> Tournament {
     Tournament::round_robin(drawn(Rules::FOUR_PILE_NIM, 100, 42), starts, players).unwrap()
@@ -20,8 +25,8 @@ fn threads_batches_and_the_order_of_players_change_no_byte() {
         let tuning = Tuning { threads, batch, ..Tuning::default() };
         assert!(files(&tournament, tuning) == expected, "{tuning:?}");
         // Without a log, the work is cut up differently.
-        let unlogged = MatchRow::all(&tournament.run_with(tuning.into()).unwrap());
-        assert_eq!(unlogged, MatchRow::all(&tournament.run().unwrap()));
+        let unlogged = match_rows(&tournament.run_with(tuning.into()).unwrap());
+        assert_eq!(unlogged, match_rows(&tournament.run().unwrap()));
     }
     let reversed = round_robin(5000, builtins(&PLAYERS).into_iter().rev().collect());
     assert!(files(&reversed, Tuning::default()) == expected);
@@ -44,7 +49,7 @@ fn the_level_of_vector_instructions_changes_no_byte() {
 
 #[test]
 fn a_match_is_the_same_whoever_else_plays() {
-    let everyone = MatchRow::all(&round_robin(3000, builtins(&PLAYERS)).run().unwrap());
+    let everyone = match_rows(&round_robin(3000, builtins(&PLAYERS)).run().unwrap());
     let two = round_robin(3000, builtins(&["uniform", "random"]));
     let gauntlet = Tournament::gauntlet(
         two.lineup().setup().clone(),
@@ -53,7 +58,7 @@ fn a_match_is_the_same_whoever_else_plays() {
         builtins(&PLAYERS[..1]),
     );
     for (tournament, rows) in [(two, 2), (gauntlet.unwrap(), 8)] {
-        let matches = MatchRow::all(&tournament.run().unwrap());
+        let matches = match_rows(&tournament.run().unwrap());
         assert_eq!(matches.len(), rows);
         assert!(matches.iter().all(|row| everyone.contains(row)));
     }
@@ -67,7 +72,7 @@ fn names_change_no_game() {
             .zip(names)
             .map(|(player, name)| player.renamed(name));
         let results = round_robin(3000, players.collect()).run().unwrap();
-        results.matches().iter().find(|view| view.player == names[0]).unwrap().tally.clone()
+        results.between(names[0], names[1]).unwrap().tally.clone()
     };
     assert_eq!(wins(["a", "b"]), wins(["z", "b"]));
 }

@@ -1,7 +1,7 @@
 //! The random numbers: pinned for all time, uniform, and independent in every direction.
 
+use nim_arena::referee::replay;
 use nim_arena::strategy::Key;
-use nim_arena::tournament::replay;
 use nim_arena::{GameRng, Rules};
 use rand::RngExt;
 

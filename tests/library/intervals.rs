@@ -25,7 +25,7 @@ fn intervals_of_matches_and_standings_cover_the_exact_rates() {
                 .unwrap()
                 .run_with(Tuning { threads: 1, ..Tuning::default() }.into())
                 .unwrap();
-            let (matches, standings) = (results.matches(), results.standings());
+            let (matches, standings) = (Vec::from_iter(results.matches()), results.standings());
             let of_matches = PAIRS.into_iter().zip(rates).map(|(pair, exact)| {
                 (
                     matches

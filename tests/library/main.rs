@@ -64,9 +64,9 @@ fn files(tournament: &Tournament, tuning: Tuning) -> Files {
     let results = tournament
         .run_with(Run { log: Some(report::game_log(&mut games)), ..tuning.into() })
         .unwrap();
-    report::write_csv(&StandingRow::all(&results), &mut standings).unwrap();
-    report::write_csv(&MatchRow::all(&results), &mut matches).unwrap();
-    report::write_csv(&ForfeitRow::all(&results), &mut forfeits).unwrap();
+    report::write_csv(StandingRow::all(&results), &mut standings).unwrap();
+    report::write_csv(MatchRow::all(&results), &mut matches).unwrap();
+    report::write_csv(ForfeitRow::all(&results), &mut forfeits).unwrap();
     let [standings, matches, forfeits, games] = [standings, matches, forfeits, games]
         .map(|bytes: Vec<u8>| String::from_utf8(bytes).unwrap());
     Files { standings, matches, forfeits, games }

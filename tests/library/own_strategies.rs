@@ -29,9 +29,8 @@ fn against_random(player: Player) -> Tournament {
 }
 
 fn only_forfeits(player: Player) -> (u64, String) {
-    let [row] = &ForfeitRow::all(&against_random(player).run().unwrap())[..] else {
-        panic!("not one kind")
-    };
+    let results = against_random(player).run().unwrap();
+    let [row] = &Vec::from_iter(ForfeitRow::all(&results))[..] else { panic!("not one kind") };
     (row.games, row.detail.as_str().to_owned())
 }
 

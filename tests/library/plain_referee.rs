@@ -128,7 +128,7 @@ fn compare(rules: Rules, starts: u64, entrants: [Entrant; 2], players: [Player; 
         counts.reverse();
     }
     assert_eq!(rows.next(), None);
-    for (view, expected) in tournament.run().unwrap().matches().iter().zip(counts) {
+    for (view, expected) in tournament.run().unwrap().matches().zip(counts) {
         let tally = view.tally;
         let found = Counts {
             wins: tally.wins,

@@ -1,5 +1,7 @@
 //! The reason for a verdict, in one line.
 
+use itertools::Itertools;
+
 use super::{Heaps, wythoff};
 use crate::game::{Game, Position};
 
@@ -27,8 +29,7 @@ fn nearest_pair(position: &Position) -> String {
 fn nim_sum(position: &Position) -> String {
     let heaps = Heaps::of(position);
     let sum = heaps.nim_sum;
-    let values = position.piles().iter().map(|&stones| heaps.value(stones).to_string());
-    let values = values.collect::<Vec<_>>().join(" xor ");
+    let values = position.piles().iter().map(|&stones| heaps.value(stones)).join(" xor ");
     let period = position.rules().max_take().map(|take| u64::from(take) + 1);
     let working = match (position.piles(), period) {
         ([stones], Some(period)) => format!("the remainder {stones} mod {period} is {sum}"),

@@ -11,7 +11,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
-use crate::digest::{sha256, sha256_of_parts};
+use crate::digest::sha256_of_parts;
+
+const CHECKSUM_LENGTH: usize = 64;
 
 pub(super) struct Cache(Option<PathBuf>);
 
@@ -20,7 +22,11 @@ pub(super) struct Key(String);
 
 impl Key {
     pub fn of(inputs: &[&str]) -> Self {
-        Self(sha256_of_parts([env!("CARGO_PKG_VERSION")].iter().chain(inputs)))
+        Self(sha256_of_parts([crate::VERSION].iter().chain(inputs)))
+    }
+
+    fn checksum(&self, content: &[u8]) -> String {
+        sha256_of_parts([self.0.as_bytes(), content])
     }
 }
 
@@ -36,13 +42,13 @@ impl Cache {
     /// The notes and the file that were put under this key.
     pub fn get<Notes: DeserializeOwned>(&self, key: &Key) -> Option<(Notes, Vec<u8>)> {
         let mut entry = fs::read(self.0.as_ref()?.join(&key.0)).ok()?;
-        let (checksum, content) = entry.split_at_checked(64)?;
-        let notes = content.split(|&byte| byte == b'\n').next()?;
-        let is_whole =
-            checksum == sha256_of_parts([key.0.as_bytes(), sha256(content).as_bytes()]).as_bytes();
-        let (header, notes) =
-            (64 + notes.len() + 1, serde_json::from_slice(notes).ok().filter(|_| is_whole)?);
-        entry.drain(..header);
+        let (checksum, content) = entry.split_at_checked(CHECKSUM_LENGTH)?;
+        if checksum != key.checksum(content).as_bytes() {
+            return None;
+        }
+        let line = content.split(|&byte| byte == b'\n').next()?;
+        let notes = serde_json::from_slice(line).ok()?;
+        entry.drain(..CHECKSUM_LENGTH + line.len() + 1);
         Some((notes, entry))
     }
 
@@ -52,9 +58,7 @@ impl Cache {
             let content = [&serde_json::to_vec(notes)?, &b"\n"[..], file].concat();
             fs::create_dir_all(folder)?;
             let mut entry = NamedTempFile::new_in(folder)?;
-            entry.write_all(
-                sha256_of_parts([key.0.as_bytes(), sha256(&content).as_bytes()]).as_bytes(),
-            )?;
+            entry.write_all(key.checksum(&content).as_bytes())?;
             entry.write_all(&content)?;
             entry.persist(folder.join(&key.0))?;
             Ok(())

@@ -19,6 +19,10 @@ use encoding_rs::UTF_8;
 use super::workspace::{self, Workspace};
 use super::{BuildNotes, Language, Options, Rejection, Solution, WorkshopError};
 use cache::Cache;
+use cpp::Cpp;
+use program::needs_python;
+use python::Python;
+use rust::Rust;
 
 /// What every build needs.
 pub(super) struct Site {
@@ -53,15 +57,17 @@ impl Site {
 }
 
 /// A submission that is ready to start.
+#[derive(Default)]
 pub(super) struct Runnable {
     pub folder: PathBuf,
     /// The program and its arguments.
     pub words: Vec<OsString>,
     pub readable: Vec<PathBuf>,
     pub env: Vec<(&'static str, OsString)>,
+    /// Whether that program is one of our hosts, which fork.
     pub is_host: bool,
-    /// False if the harness can see that its games must not share a process.
-    pub may_share: bool,
+    /// Whether the harness can see that its games must not share a process.
+    pub must_play_alone: bool,
     /// The MiB of global tables that it declares.
     pub declared_memory: u64,
 }
@@ -74,45 +80,40 @@ pub(super) struct Built {
 
 /// The compilers and interpreters that some solutions need, found and checked before any build.
 pub(super) struct Toolchains {
-    cpp: Option<cpp::Cpp>,
-    rust: Option<rust::Rust>,
-    python: Option<python::Python>,
+    cpp: Option<Cpp>,
+    rust: Option<Rust>,
+    python: Option<Python>,
 }
 
 impl Toolchains {
     pub fn find(site: &Site, solutions: &[&Solution]) -> Result<Self, WorkshopError> {
         let uses = |language| solutions.iter().any(|solution| solution.language == language);
-        let needs_python = uses(Language::Python)
-            || solutions.iter().any(|solution| program::needs_python(solution));
-        let python = needs_python.then(|| python::Python::find(site)).transpose()?;
-        let rust = uses(Language::Rust).then(|| rust::Rust::find(site)).transpose()?;
-        let cpp = (uses(Language::Cpp) || uses(Language::Rust))
-            .then(|| cpp::Cpp::find(site, solutions))
-            .transpose()?;
-        Ok(Self { cpp, rust, python })
+        let needs_python = uses(Language::Python) || solutions.iter().copied().any(needs_python);
+        let needs_cpp = uses(Language::Cpp) || uses(Language::Rust);
+        Ok(Self {
+            python: needs_python.then(|| Python::find(site)).transpose()?,
+            rust: uses(Language::Rust).then(|| Rust::find(site)).transpose()?,
+            cpp: needs_cpp.then(|| Cpp::find(site, solutions)).transpose()?,
+        })
     }
 
-    pub fn build(&self, site: &Site, solution: &Solution) -> Result<Built, WorkshopError> {
-        let found = "a toolchain was found for each solution";
-        let cpp = || self.cpp.as_ref().expect(found);
-        let mut built = match solution.language {
-            Language::Cpp => cpp().host.runnable(site, solution, cpp().compile(site, solution)?)?,
-            Language::Rust => cpp().host.runnable(
-                site,
-                solution,
-                self.rust.as_ref().expect(found).compile(site, solution)?,
-            )?,
-            Language::Python => self.python.as_ref().expect(found).prepare(site, solution)?,
-            Language::Program => program::prepare(site, solution, self.python.as_ref())?,
-        };
-        let recoded = solution
-            .files
-            .iter()
-            .filter(|file| file.language().is_some() && file.encoding() != UTF_8);
-        built.notes.repairs.splice(
-            ..0,
-            recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name())),
-        );
+    pub fn build(&self, site: &Site, solution: &Solution) -> io::Result<Built> {
+        let mut built = match (solution.language, &self.cpp, &self.rust, &self.python) {
+            (Language::Cpp, Some(cpp), ..) => {
+                cpp.host.runnable(site, solution, cpp.compile(site, solution)?)
+            }
+            (Language::Rust, Some(cpp), Some(rust), _) => {
+                cpp.host.runnable(site, solution, rust.compile(site, solution)?)
+            }
+            (Language::Python, .., Some(python)) => python.prepare(site, solution),
+            (Language::Program, .., python) => program::prepare(site, solution, python.as_ref()),
+            _ => unreachable!("a toolchain was found for each solution"),
+        }?;
+        let sources = solution.files.iter().filter(|file| file.language().is_some());
+        let recoded = sources.filter(|file| file.encoding() != UTF_8);
+        let repairs =
+            recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name()));
+        built.notes.repairs.splice(..0, repairs);
         Ok(built)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::Key;
-use super::tool::Tool;
+use super::tool::{Said, Tool};
 use super::{Built, Runnable, Site, symbols};
 use crate::submission::{BuildNotes, RejectionKind, Solution, WorkshopError, workspace};
 
@@ -19,6 +19,9 @@ const SOURCES: [(&str, &str); 6] = [
     ("shelf.h", include_str!("../hosts/shelf.h")),
     ("wire.h", include_str!("../hosts/wire.h")),
 ];
+
+const FLAGS: &str =
+    "-std=gnu++17 -O2 -rdynamic -Wl,-z,now native.cpp -o built -Wl,--no-as-needed -lm -ldl";
 
 /// The name of a compiled submission, which no file of its own is likely to have.
 pub(super) const LIBRARY: &str = "./nim_arena_submission.so";
@@ -36,6 +39,14 @@ pub(super) struct Compiled {
 }
 
 impl Compiled {
+    /// Takes the library from a build's folder, or else the errors, and removes the folder.
+    pub fn collect(folder: &Path, notes: BuildNotes, said: Said) -> io::Result<Self> {
+        let Said { succeeded, text, hit_limit } = said;
+        let library = if succeeded { fs::read(folder.join(LIBRARY))? } else { Vec::new() };
+        fs::remove_dir_all(folder)?;
+        Ok(Self { notes, errors: (!succeeded).then_some(text), library, hit_limit })
+    }
+
     /// The build kept under this key, or else a new one.
     pub fn cached(
         site: &Site,
@@ -67,43 +78,19 @@ impl Host {
         runtime: &str,
     ) -> Result<Self, WorkshopError> {
         let folder = site.workspace.folder()?;
-        let key = Key::of(&[&[identity][..], &SOURCES.map(|(_, text)| text)].concat());
+        let key = Key::of(&[&[identity, FLAGS][..], &SOURCES.map(|(_, text)| text)].concat());
         let ((), program) = site.cache.get_or_make(&key, || {
-            for (name, text) in SOURCES {
-                workspace::write(&folder, name, text)?;
+            workspace::write_all(&folder, &SOURCES)?;
+            let mut args = Vec::from_iter(FLAGS.split(' ').map(str::to_owned));
+            // A compiler outside the system's folders needs its own, newer libraries to run too.
+            if let Ok(runtime) = fs::canonicalize(runtime) {
+                args.push(format!("-Wl,-rpath,{}", runtime.with_file_name("").display()));
             }
-            // A compiler outside the system's folders needs its own, newer libraries at run time too.
-            let libraries = fs::canonicalize(runtime)
-                .ok()
-                .and_then(|file| Some(format!("-Wl,-rpath,{}", file.parent()?.display())));
-            let flags = [
-                "-std=gnu++17",
-                "-O2",
-                "-rdynamic",
-                "-Wl,-z,now",
-                "native.cpp",
-                "-o",
-                "built",
-                "-Wl,--no-as-needed",
-                "-lm",
-                "-ldl",
-            ];
-            let said = compiler.run(
-                site,
-                &folder,
-                &[],
-                &[&flags[..], libraries.as_deref().as_slice()].concat(),
-            )?;
-            if !said.succeeded {
-                return Err(compiler.broken(&said.text));
-            }
-            Ok(((), fs::read(folder.join("built"))?))
+            compiler.build_own(site, &folder, &args, "built").map(|program| ((), program))
         })?;
         let program = workspace::write_program(&folder, "host", &program)?;
-        Ok(Self {
-            readable: compiler.readable.iter().chain([&program]).cloned().collect(),
-            program,
-        })
+        let readable = compiler.readable.iter().chain([&program]).cloned().collect();
+        Ok(Self { program, readable })
     }
 
     pub fn runnable(
@@ -118,18 +105,14 @@ impl Host {
         }
         let folder = site.lay_out(solution, str::to_owned)?;
         workspace::write(&folder, LIBRARY, &library)?;
-        let words = [self.program.clone().into(), LIBRARY.into()]
-            .into_iter()
-            .chain(site.host_limits())
-            .collect();
-        let may_share = symbols::keep_no_state_outside(&library, solution.language);
+        let words = [self.program.clone().into(), LIBRARY.into()];
         let runnable = Runnable {
             folder,
-            words,
+            words: [words, site.host_limits()].concat(),
             readable: self.readable.clone(),
             env: Vec::new(),
             is_host: true,
-            may_share,
+            must_play_alone: !symbols::keep_no_state_outside(&library, solution.language),
             declared_memory: symbols::declared_memory(&library),
         };
         Ok(Built { notes, runnable: Ok(runnable) })

@@ -16,9 +16,14 @@ const HOST: [(&str, &str); 4] = [
     ("sharing.py", include_str!("../hosts/python/sharing.py")),
 ];
 
-/// Prints the version, the interpreter and then the folders of installed packages.
+const REMEDY: &str = "Python submissions need Python 3.10 or later (Debian: apt install python3)";
+
+/// Prints the version, the interpreter and then the folders of installed packages. It keeps clear
+/// of the current folder, which may hold a student's `os.py`.
 const DESCRIBE: &str = "\
-import os, site, sys
+import sys
+del sys.path[0]
+import os, site
 assert sys.version_info >= (3, 10), 'it is older than 3.10'
 print('Python', sys.version.split()[0])
 print(os.path.realpath(sys.executable))
@@ -36,13 +41,8 @@ pub(super) struct Python {
 
 impl Python {
     pub fn find(site: &Site) -> Result<Self, WorkshopError> {
-        let mut interpreter = Tool::find(
-            "python3",
-            "Python submissions need Python 3.10 or later (Debian: apt install python3)",
-        )?;
-        // Isolated from the current folder, which may hold a student's `os.py`.
-        let described =
-            interpreter.ask(&["-c", &format!("import sys; del sys.path[0]\n{DESCRIBE}")])?;
+        let mut interpreter = Tool::find("python3", REMEDY)?;
+        let described = interpreter.ask(&["-c", DESCRIBE])?;
         let mut lines = described.lines();
         let (version, program) =
             lines.next().zip(lines.next()).ok_or_else(|| interpreter.broken(&described))?;
@@ -59,9 +59,7 @@ impl Python {
             ("TZ", "UTC0"),
         ];
         let host = site.workspace.folder()?;
-        for (name, text) in HOST {
-            workspace::write(&host, name, text)?;
-        }
+        workspace::write_all(&host, &HOST)?;
         Ok(Self {
             interpreter,
             version: version.to_owned(),
@@ -74,8 +72,8 @@ impl Python {
         // The text is UTF-8 by now, whatever it says of itself.
         let declared_encoding =
             pattern!(r"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+");
-        let folder = site
-            .lay_out(solution, |text| declared_encoding.replace(text, "${1}utf-8").into_owned())?;
+        let as_utf8 = |text: &str| declared_encoding.replace(text, "${1}utf-8").into_owned();
+        let folder = site.lay_out(solution, as_utf8)?;
         let words = [
             self.interpreter.program.clone().into(),
             "-S".into(),
@@ -88,8 +86,7 @@ impl Python {
             readable: self.interpreter.readable.iter().chain([&self.host]).cloned().collect(),
             env: self.env.clone(),
             is_host: true,
-            declared_memory: 0,
-            may_share: true,
+            ..Runnable::default()
         };
         Ok(Built {
             notes: BuildNotes { toolchain: self.version.clone(), ..BuildNotes::default() },

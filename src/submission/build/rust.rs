@@ -1,7 +1,7 @@
 //! Compiles a Rust submission with plain `rustc`.
 
+use std::io;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use super::Site;
 use super::cache::Key;
@@ -19,6 +19,8 @@ const PRELUDE: [(&str, &str); 6] = [
     ("strategy/contract.rs", include_str!("../../strategy/contract.rs")),
     ("strategy/rng.rs", include_str!("../../strategy/rng.rs")),
 ];
+const PRELUDE_FILE: &str = "libnim_arena.rlib";
+const REMEDY: &str = "Rust submissions need Rust 1.91 or later, from https://rustup.rs";
 const GLUE: &str = include_str!("../hosts/glue.rs");
 const LINKER_SCRIPT: &str = include_str!("../hosts/rust.ld");
 const FLAGS: [&str; 4] =
@@ -33,40 +35,21 @@ pub(super) struct Rust {
 
 impl Rust {
     pub fn find(site: &Site) -> Result<Self, WorkshopError> {
-        let mut compiler = Tool::find(
-            "rustc",
-            "Rust submissions need Rust 1.91 or later, from https://rustup.rs",
-        )?;
+        let mut compiler = Tool::find("rustc", REMEDY)?;
         compiler.relocate(PathBuf::from(compiler.ask(&["--print", "sysroot"])?).join("bin/rustc"));
         let version = compiler.ask(&["--version"])?;
-        let identity = sha256_of_parts(
-            [&[&version, GLUE, LINKER_SCRIPT][..], &FLAGS, &PRELUDE.map(|(_, text)| text)].concat(),
-        );
+        let inputs = [&version, GLUE, LINKER_SCRIPT].into_iter().chain(FLAGS);
+        let identity = sha256_of_parts(inputs.chain(PRELUDE.map(|(_, text)| text)));
         let folder = site.workspace.folder()?;
         let ((), prelude) = site.cache.get_or_make(&Key::of(&[&identity]), || {
-            for (path, text) in PRELUDE {
-                workspace::write(&folder, path, text)?;
-            }
-            let args = [
-                "--edition=2024",
-                "--crate-name=nim_arena",
-                "--crate-type=rlib",
-                "--remap-path-prefix",
-                &format!("{}=", folder.display()),
-                "lib.rs",
-            ];
-            let said = compiler.run(site, &folder, &[], &[&FLAGS[..], &args].concat())?;
-            if !said.succeeded {
-                return Err(compiler.broken(&said.text));
-            }
-            Ok(((), fs::read(folder.join("libnim_arena.rlib"))?))
+            workspace::write_all(&folder, &PRELUDE)?;
+            let no_paths = format!("--remap-path-prefix={}=", folder.display());
+            let own = ["--edition=2024", "--crate-name=nim_arena", "--crate-type=rlib", &no_paths];
+            let args = [&FLAGS[..], &own, &["lib.rs"]].concat();
+            compiler.build_own(site, &folder, &args, PRELUDE_FILE).map(|prelude| ((), prelude))
         })?;
-        Ok(Self {
-            compiler,
-            version,
-            identity,
-            prelude: workspace::write(&folder, "libnim_arena.rlib", prelude)?,
-        })
+        let prelude = workspace::write(&folder, PRELUDE_FILE, prelude)?;
+        Ok(Self { compiler, version, identity, prelude })
     }
 
     pub fn compile(&self, site: &Site, solution: &Solution) -> io::Result<Compiled> {
@@ -98,15 +81,8 @@ impl Rust {
         ];
         let said =
             self.compiler.run(site, &folder, &[&self.prelude], &[&flags[..], &args].concat())?;
-        let library = if said.succeeded { fs::read(folder.join(LIBRARY))? } else { Vec::new() };
-        fs::remove_dir_all(folder)?;
         let flags = flags.into_iter().map(str::to_owned).collect();
         let notes = BuildNotes { toolchain: self.version.clone(), flags, ..BuildNotes::default() };
-        Ok(Compiled {
-            notes,
-            errors: (!said.succeeded).then_some(said.text),
-            library,
-            hit_limit: said.hit_limit,
-        })
+        Compiled::collect(&folder, notes, said)
     }
 }

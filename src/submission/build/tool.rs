@@ -1,11 +1,13 @@
 //! A compiler or an interpreter on this machine.
 
 use std::ffi::{OsStr, OsString};
-use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
+use std::{fs, io};
+
+use regex::Regex;
 
 use super::Site;
 use crate::submission::sandbox::{Cell, Duty, SYSTEM_PATH};
@@ -34,19 +36,14 @@ impl Tool {
     pub fn find(command: &str, remedy: &'static str) -> Result<Self, WorkshopError> {
         let mut words = command.split_whitespace().map(str::to_owned);
         let name = words.next().unwrap_or_default();
-        let missing = |_| WorkshopError::Tool {
-            tool: name.clone(),
-            problem: "was not found".to_owned(),
-            remedy,
+        let Ok(program) = which::which(&name) else {
+            return Err(WorkshopError::Tool {
+                tool: name,
+                problem: "was not found".into(),
+                remedy,
+            });
         };
-        let mut tool = Self {
-            program: PathBuf::new(),
-            leading: words.collect(),
-            readable: Vec::new(),
-            remedy,
-        };
-        tool.relocate(which::which(&name).map_err(missing)?);
-        Ok(tool)
+        Ok(Self { readable: installation(&program), program, leading: words.collect(), remedy })
     }
 
     /// Moves on from a version manager's stand-in to the program itself.
@@ -55,29 +52,32 @@ impl Tool {
         self.program = program;
     }
 
-    /// What the tool prints about itself. No submission is involved, so it runs as the user would run it.
+    /// What the tool prints about itself. No submission is involved, so it is not confined.
     pub fn ask(&self, args: &[&str]) -> Result<String, WorkshopError> {
-        let output = Command::new(&self.program)
-            .args(&self.leading)
-            .args(args)
-            .stdin(Stdio::null())
-            .output();
-        match output {
-            Ok(output) if output.status.success() => {
-                Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-            }
-            Ok(output) => Err(self.broken(&String::from_utf8_lossy(&output.stderr))),
-            Err(error) => Err(self.broken(&error.to_string())),
+        let output =
+            self.command(args).output().map_err(|error| self.broken(&error.to_string()))?;
+        if !output.status.success() {
+            return Err(self.broken(&String::from_utf8_lossy(&output.stderr)));
         }
+        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
     pub fn broken(&self, why: &str) -> WorkshopError {
+        let tool = self.program.display().to_string();
         let problem = format!("does not work ({:.1000})", why.trim());
-        WorkshopError::Tool {
-            tool: self.program.display().to_string(),
-            problem,
-            remedy: self.remedy,
-        }
+        WorkshopError::Tool { tool, problem, remedy: self.remedy }
+    }
+
+    /// Compiles code of the harness's own, and returns the file made. Any error is the tool's.
+    pub fn build_own(
+        &self,
+        site: &Site,
+        folder: &Path,
+        args: &[impl AsRef<OsStr>],
+        made: &str,
+    ) -> Result<Vec<u8>, WorkshopError> {
+        let said = self.run(site, folder, &[], args)?;
+        if said.succeeded { Ok(fs::read(folder.join(made))?) } else { Err(self.broken(&said.text)) }
     }
 
     /// Runs it confined to `folder`, with `shared` to read besides.
@@ -89,68 +89,74 @@ impl Tool {
         args: &[impl AsRef<OsStr>],
     ) -> io::Result<Said> {
         let seconds = (20.0 * site.options.limits.time).max(10.0) as u64;
-        let mut search_path = OsString::from(self.program.parent().unwrap_or(folder));
-        search_path.push(format!(":{SYSTEM_PATH}"));
+        let readable = self.readable.iter().map(PathBuf::as_path).chain(shared.iter().copied());
         let cell = Cell {
             duty: Duty::Compile(Duration::from_secs(seconds)),
             confined: site.options.confined,
             folder: folder.to_owned(),
-            readable: self
-                .readable
-                .iter()
-                .cloned()
-                .chain(shared.iter().map(|&path| path.to_owned()))
-                .collect(),
-            env: vec![
-                ("PATH", search_path),
-                ("TMPDIR", folder.into()),
-                ("LC_ALL", "C".into()),
-                ("CCACHE_DISABLE", "1".into()),
-                // `__TIME__` is a popular seed.
-                ("SOURCE_DATE_EPOCH", "0".into()),
-            ],
+            readable: readable.map(Path::to_owned).collect(),
+            env: self.environment(folder),
         };
-        let prints = Prints::default();
-        let mut command = Command::new(&self.program);
-        command
-            .args(&self.leading)
-            .args(args)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(prints.pipe()?);
+        let (prints, mut command) = (Prints::default(), self.command(args));
+        command.stdout(Stdio::null()).stderr(prints.pipe()?);
         let status = cell.spawn(command)?.wait()?;
         let mut text = prints.take_last();
         for path in shared.iter().chain([&folder]) {
             text = text.replace(&format!("{}/", path.display()), "");
         }
-        if !status.success()
-            && pattern!("(?m): (No space left on device|Disk quota exceeded)$").is_match(&text)
-        {
+        Said::new(status, text, seconds)
+    }
+
+    fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.leading).args(args).stdin(Stdio::null());
+        command
+    }
+
+    fn environment(&self, folder: &Path) -> Vec<(&'static str, OsString)> {
+        let mut search_path = OsString::from(self.program.parent().unwrap_or(folder));
+        search_path.push(format!(":{SYSTEM_PATH}"));
+        vec![
+            ("PATH", search_path),
+            ("TMPDIR", folder.into()),
+            ("LC_ALL", "C".into()),
+            ("CCACHE_DISABLE", "1".into()),
+            // `__TIME__` is a popular seed.
+            ("SOURCE_DATE_EPOCH", "0".into()),
+        ]
+    }
+}
+
+impl Said {
+    /// A full disk is an error, and never the submission's result.
+    fn new(status: ExitStatus, mut text: String, seconds: u64) -> io::Result<Self> {
+        let says = |pattern: &Regex| !status.success() && pattern.is_match(&text);
+        if says(pattern!("(?m): (No space left on device|Disk quota exceeded)$")) {
             return Err(io::ErrorKind::StorageFull.into());
         }
         let limits = pattern!(
-            r"(?m)^\S*(: (fatal|internal compiler) error: .*signal terminated|: out of memory|virtual memory exhausted|memory allocation of)"
+            r"(?m)^\S*(: (fatal|internal compiler) error: .*signal terminated",
+            r"|: out of memory|virtual memory exhausted|memory allocation of)",
         );
-        let hit_limit = status.signal().is_some() || (!status.success() && limits.is_match(&text));
+        let hit_limit = status.signal().is_some() || says(limits);
         if hit_limit {
             text =
                 format!("the compiler needed more than {seconds} s of CPU time or 2 GiB of memory");
         }
-        Ok(Said { succeeded: status.success(), text, hit_limit })
+        Ok(Self { succeeded: status.success(), text, hit_limit })
     }
 }
 
 /// A program, and the folders beside its `bin` that it may need.
 pub(super) fn installation(program: &Path) -> Vec<PathBuf> {
     let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
-    let home = dirs::home_dir();
-    let prefix = real
-        .parent()
-        .filter(|bin| bin.ends_with("bin"))
-        .and_then(Path::parent)
-        .filter(|&prefix| Some(prefix) != home.as_deref());
-    let folders = prefix.into_iter().flat_map(|prefix| {
-        ["bin", "include", "lib", "lib64", "libexec"].map(|name| prefix.join(name))
-    });
-    folders.chain([real.clone()]).collect()
+    let mut readable = Vec::new();
+    if let Some(bin) = real.parent().filter(|folder| folder.ends_with("bin"))
+        && bin.parent() != dirs::home_dir().as_deref()
+    {
+        let names = ["bin", "include", "lib", "lib64", "libexec"];
+        readable.extend(names.map(|name| bin.with_file_name(name)));
+    }
+    readable.push(real);
+    readable
 }

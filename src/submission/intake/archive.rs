@@ -5,8 +5,8 @@ use std::io::{Read, Seek};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::tree::{Body, Reader, check_depth, is_litter};
-use crate::submission::decode;
+use super::tree::{Body, IS_A_LINK, Reader, check_depth, is_litter};
+use crate::decode;
 
 /// Gives each entry to the reader, with `prefix` before its name.
 pub(super) fn read(
@@ -19,8 +19,7 @@ pub(super) fn read(
     };
     let mut zip = ZipArchive::new(archive).map_err(unreadable)?;
     let raw_names = (0..zip.len()).map(|index| Ok(zip.by_index_raw(index)?.name_raw().to_vec()));
-    let raw_names = raw_names.collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
-    let names = decode_names(&raw_names.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let names = decode::names(raw_names.collect::<Result<_, _>>().map_err(unreadable)?);
     for (index, name) in names.iter().enumerate() {
         let parts: Vec<_> =
             name.split(['/', '\\']).filter(|&part| !matches!(part, "" | ".")).collect();
@@ -39,7 +38,7 @@ pub(super) fn read(
         reader.contain(&path, |reader| {
             let mut entry = zip.by_index(index).map_err(unreadable)?;
             if entry.is_symlink() {
-                return Err("it is a link: put the file itself there".to_owned());
+                return Err(IS_A_LINK.to_owned());
             }
             reader.file(&path, entry.size(), &mut entry as &mut dyn Read)
         })?;
@@ -48,15 +47,4 @@ pub(super) fn read(
         reader.push(prefix.to_owned(), Body::Skipped);
     }
     Ok(())
-}
-
-/// Names that are not UTF-8 are too short to tell their encoding one by one, so they are pooled.
-pub(super) fn decode_names(names: &[&[u8]]) -> Vec<String> {
-    let legacy: Vec<_> =
-        names.iter().copied().filter(|name| str::from_utf8(name).is_err()).collect();
-    let encoding = decode::guess(&legacy.join(&b'\n'));
-    let decode = |name: &[u8]| {
-        str::from_utf8(name).map_or_else(|_| encoding.decode(name).0.into_owned(), str::to_owned)
-    };
-    names.iter().map(|name| decode(name).replace('\0', "")).collect()
 }

@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::links::{self, Files};
+use itertools::Itertools;
+
+use super::links::Files;
+use super::platform::Upload;
 use super::tree::{Item, Reader};
-use super::{IntakeError, loose, pick, platform};
+use super::{IntakeError, loose, neighbours, pick, platform};
 use crate::submission::source::{extension, file_name, stem};
 use crate::submission::{Language, Submission};
 
@@ -37,13 +40,13 @@ fn is_container(path: &Path) -> bool {
 fn read(path: &Path) -> Result<(Place, Vec<Item>), IntakeError> {
     let unreadable = |error| IntakeError::Unreadable(path.to_owned(), error);
     let is_folder = fs::metadata(path).map_err(unreadable)?.is_dir();
-    let absolute = if is_folder { path.canonicalize() } else { std::path::absolute(path) }
-        .map_err(unreadable)?;
+    let absolute = if is_folder { path.canonicalize() } else { std::path::absolute(path) };
+    let absolute = absolute.map_err(unreadable)?;
     let mut reader = Reader::default();
     match (is_folder, is_container(path)) {
         (true, _) => reader.folder(path, ""),
         (false, true) => reader.zip(File::open(path).map_err(unreadable)?, ""),
-        (false, false) => links::read_with_neighbours(&mut reader, &absolute),
+        (false, false) => neighbours::read(&mut reader, &absolute),
     }
     .map_err(|why| IntakeError::Refused(path.to_owned(), why))?;
     let typed = path.to_string_lossy().trim_end_matches('/').to_owned();
@@ -51,7 +54,6 @@ fn read(path: &Path) -> Result<(Place, Vec<Item>), IntakeError> {
 }
 
 /// A file, folder or zip, by the path that the user would type and by its full path.
-#[derive(Clone)]
 struct Place {
     typed: String,
     absolute: String,
@@ -66,118 +68,117 @@ impl Place {
     }
 
     fn divide(&self, items: Vec<Item>, ignored: &mut Vec<String>) -> Vec<Parcel> {
-        let mut children = BTreeMap::<String, Vec<Item>>::new();
-        for item in &items {
-            children
-                .entry(item.path.split('/').next().unwrap_or_default().to_owned())
-                .or_default()
-                .push(item.clone());
-        }
-        let is_folder = |items: &[Item]| items[0].path.contains('/');
-        let has_source =
-            |items: &[Item]| items.iter().any(|item| Language::of(&item.path).is_some());
-        children.retain(|name, items| {
-            !BUILD_FOLDERS.contains(&name.to_lowercase().as_str())
-                || has_source(items)
-                || !is_folder(items)
-        });
-
-        let only_child = children.first_key_value().filter(|_| children.len() == 1);
-        if let Some((name, items)) =
-            only_child.filter(|(name, items)| is_folder(items) && platform::upload(name).is_none())
+        let mut children = by_top_name(&items);
+        children.retain(|name, items| !is_build_folder(name, items));
+        let has_uploads = children.keys().any(|name| platform::upload(name).is_some());
+        if let Ok((name, inner)) = children.iter().exactly_one()
+            && is_folder(inner)
+            && !has_uploads
         {
-            let (wrapper, mut inner_ignored) = (self.join(name), Vec::new());
-            let inner = wrapper.divide(inside(items), &mut inner_ignored);
-            if inner.len() > 1
-                || items
-                    .iter()
-                    .any(|item| item.path.split('/').any(|part| platform::upload(part).is_some()))
-            {
-                ignored.append(&mut inner_ignored);
-                return inner;
-            }
-            return vec![wrapper.parcel(inside(items))];
+            return self.join(name).look_through(inside(inner), ignored);
         }
-        if children.keys().all(|name| platform::upload(name).is_none())
-            && Files::of(&items).is_one_project()
-        {
+        if !has_uploads && Files::of(&items).is_one_project() {
             return vec![self.parcel(items)];
         }
 
         let (mut parcels, mut loose) = (Vec::new(), Vec::new());
         let mut students = BTreeMap::<_, Vec<_>>::new();
         for (name, items) in &children {
-            match platform::upload(name) {
-                Some(upload) => students
-                    .entry((upload.student, upload.id))
-                    .or_default()
-                    .push((upload, name, items)),
-                None if is_folder(items) => parcels.push(self.join(name).parcel(inside(items))),
-                None => loose.extend(items.iter().cloned()),
+            if let Some(upload) = platform::upload(name) {
+                students.entry((upload.student, upload.id)).or_default().push((upload, &items[..]));
+            } else if is_folder(items) {
+                parcels.push(self.join(name).parcel(inside(items)));
+            } else {
+                loose.extend_from_slice(items);
             }
         }
-        for ((student, id), uploads) in students {
-            let restored = uploads.iter().flat_map(|(upload, name, items)| {
-                items.iter().map(|item| {
-                    let path = format!("{}{}", upload.original, &item.path[name.len()..]);
-                    Item {
-                        path: path.trim_start_matches('/').to_owned(),
-                        version: upload.version,
-                        ..item.clone()
-                    }
-                })
-            });
-            let mut submission = pick::submission(restored.collect());
-            let latest = uploads.iter().max_by_key(|(upload, ..)| upload.version);
-            submission.late = latest.is_some_and(|(upload, ..)| upload.late);
-            submission.origin = self.join(latest.map_or("", |(_, name, _)| name)).typed;
-            (submission.name, submission.student_id) = (student.to_owned(), Some(id.to_owned()));
-            parcels.push(Parcel { submission, other_names: vec![format!("{student} ({id})")] });
-        }
+        parcels.extend(students.values().map(|uploads| self.student(uploads)));
+
         let groups = loose::groups(&loose);
         let grouped: BTreeSet<_> =
-            groups.iter().flat_map(|group| &group.items).map(|item| &item.path).collect();
-        ignored.extend(
-            loose
-                .iter()
-                .filter(|item| !grouped.contains(&item.path))
-                .map(|item| self.join(&item.path).typed),
-        );
+            groups.iter().flat_map(|it| &it.items).map(|it| &it.path).collect();
+        let strays = loose.iter().filter(|item| !grouped.contains(&item.path));
+        ignored.extend(strays.map(|item| self.join(&item.path).typed));
         let is_alone = parcels.is_empty() && groups.len() == 1;
         for group in groups {
-            let mut parcel =
-                if is_alone { self.clone() } else { self.join(&group.main) }.parcel(group.items);
+            let place = if is_alone { self } else { &self.join(&group.main) };
+            let mut parcel = place.parcel(group.items);
             parcel.submission.doubt = parcel.submission.doubt.or(group.doubt);
             parcels.push(parcel);
         }
         parcels
     }
 
+    /// A folder that wraps everything holds a class, or else is one author's.
+    fn look_through(&self, items: Vec<Item>, ignored: &mut Vec<String>) -> Vec<Parcel> {
+        let mut inner_ignored = Vec::new();
+        let inner = self.divide(items.clone(), &mut inner_ignored);
+        let mut names = items.iter().flat_map(|item| item.path.split('/'));
+        if inner.len() > 1 || names.any(|name| platform::upload(name).is_some()) {
+            ignored.append(&mut inner_ignored);
+            return inner;
+        }
+        vec![self.parcel(items.clone())]
+    }
+
+    /// All that one student uploaded to a course platform, under the names that they gave it.
+    fn student(&self, uploads: &[(Upload, &[Item])]) -> Parcel {
+        let mut restored = Vec::new();
+        for (upload, items) in uploads {
+            restored.extend(items.iter().map(|item| {
+                let path = format!("{}{}", upload.original, &item.path[item.top().len()..]);
+                let path = path.trim_start_matches('/').to_owned();
+                Item { path, version: upload.version, body: item.body.clone() }
+            }));
+        }
+        let latest = uploads.iter().max_by_key(|(upload, _)| upload.version);
+        let (Upload { student, id, late, .. }, items) = latest.expect("a student has an upload");
+        let submission = Submission {
+            name: (*student).to_owned(),
+            student_id: Some((*id).to_owned()),
+            late: *late,
+            origin: self.join(items[0].top()).typed,
+            ..pick::submission(restored)
+        };
+        Parcel { submission, other_names: vec![format!("{student} ({id})")] }
+    }
+
     /// One author's items, named after this place.
     fn parcel(&self, items: Vec<Item>) -> Parcel {
-        let mut submission = pick::submission(items);
         let full = file_name(&self.absolute);
         // A dot in a folder's name, as in `J. Doe`, does not begin an extension.
-        let has_extension = Language::of(full).is_some()
+        let is_file = Language::of(full).is_some()
             || extension(full) == "zip"
-            || submission
-                .ignored
-                .iter()
-                .chain(submission.solution.iter().map(|solution| &solution.entry().path))
-                .any(|path| path == full);
-        let plain = if has_extension { stem(full) } else { full };
-        let folders: Vec<_> =
-            self.absolute.split('/').rev().skip(1).filter(|folder| !folder.is_empty()).collect();
+            || items.iter().any(|item| item.path == full);
+        let plain = if is_file { stem(full) } else { full };
         let mut other_names = vec![full.to_owned()];
         let mut above = String::new();
-        for folder in folders {
+        for folder in self.absolute.rsplit('/').skip(1).filter(|folder| !folder.is_empty()) {
             above = format!("{}/{above}", folder.strip_suffix(".zip").unwrap_or(folder));
             other_names.extend([format!("{above}{plain}"), format!("{above}{full}")]);
         }
-        submission.student_id = platform::student_number(plain).map(str::to_owned);
-        (submission.name, submission.origin) = (plain.to_owned(), self.typed.clone());
+        let submission = Submission {
+            name: plain.to_owned(),
+            student_id: platform::student_number(plain).map(str::to_owned),
+            origin: self.typed.clone(),
+            ..pick::submission(items)
+        };
         Parcel { submission, other_names }
     }
+}
+
+fn by_top_name(items: &[Item]) -> BTreeMap<String, Vec<Item>> {
+    items.iter().cloned().into_group_map_by(|item| item.top().to_owned()).into_iter().collect()
+}
+
+fn is_folder(items: &[Item]) -> bool {
+    items[0].path.contains('/')
+}
+
+fn is_build_folder(name: &str, items: &[Item]) -> bool {
+    BUILD_FOLDERS.contains(&name.to_lowercase().as_str())
+        && is_folder(items)
+        && items.iter().all(|item| Language::of(&item.path).is_none())
 }
 
 /// The items of one folder, with that folder's name taken off.

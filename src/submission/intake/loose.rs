@@ -1,13 +1,19 @@
 //! Groups the files that lie side by side in one folder.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::links::Files;
 use super::tree::{Body, Item};
 use super::{pick, platform};
 use crate::submission::Language;
 use crate::submission::source::stem;
-use crate::submission::syntax::Evidence;
+use crate::submission::syntax::{Evidence, is_binary};
+
+const WITHHELD: &str =
+    "it asks for a file that seems to be another student's, and was built without it";
 
 /// One author's files.
 pub(super) struct Group {
@@ -19,27 +25,23 @@ pub(super) struct Group {
 
 pub(super) fn groups(items: &[Item]) -> Vec<Group> {
     let files = Files::of(items);
-    let mut by_strength: Vec<_> =
-        items.iter().map(|item| (files.evidence(&item.path), item)).collect();
-    by_strength.sort_by_key(|&(evidence, _)| std::cmp::Reverse(evidence));
-    let strategies = by_strength.iter().filter(|(evidence, _)| *evidence == Evidence::Implements);
-    let strategies: Vec<_> = strategies.map(|(_, item)| item.path.as_str()).collect();
-    let stems_of_strategies: BTreeSet<_> = strategies.iter().map(|path| stem(path)).collect();
-    let stems_of_sources: BTreeSet<_> = items
-        .iter()
-        .filter(|item| Language::of(&item.path).is_some())
-        .map(|item| stem(&item.path))
-        .collect();
+    let by_path = items.iter().into_group_map_by(|item| item.path.as_str());
+    let paths = || items.iter().map(|item| item.path.as_str());
+    let strategies =
+        paths().filter(|path| files.evidence(path) == Evidence::Implements).collect_vec();
+    let stems_of_strategies: HashSet<_> = strategies.iter().map(|path| stem(path)).collect();
+    let stems_of_sources: HashSet<_> =
+        paths().filter(|it| Language::of(it).is_some()).map(stem).collect();
     let is_class = strategies.len() > 1;
 
-    let (mut groups, mut claimed) = (Vec::new(), BTreeSet::<String>::new());
-    for (evidence, item) in by_strength {
+    let (mut groups, mut claimed) = (Vec::new(), HashSet::<String>::new());
+    for item in items.iter().sorted_by_key(|item| Reverse(files.evidence(&item.path))) {
         let main = item.path.as_str();
-        let stands_alone = match (evidence, &item.body) {
+        let stands_alone = match (files.evidence(main), &item.body) {
             (Evidence::Implements, _) => true,
             _ if claimed.contains(main) => false,
             // A binary beside source is what that was compiled to.
-            (Evidence::Executable, Body::File(file)) if file.bytes().starts_with(b"\x7fELF") => {
+            (Evidence::Executable, Body::File(file)) if is_binary(file.bytes()) => {
                 !stems_of_sources.contains(stem(main)) && main != "a.out"
             }
             (Evidence::Executable, _) | (_, Body::Unreadable(_)) => true,
@@ -51,18 +53,19 @@ pub(super) fn groups(items: &[Item]) -> Vec<Group> {
         if !stands_alone {
             continue;
         }
-        // With one strategy, whatever is linked to it is its project. In a class, that would merge students.
+        // All that is linked to a lone strategy is its project. In a class, that would merge
+        // students.
         let mut paths = if is_class { files.used_by(main) } else { files.linked_to(main) };
         let is_anothers = |path: &String| {
             is_class && stem(path) != stem(main) && stems_of_strategies.contains(stem(path))
         };
-        let withheld = paths.extract_if(.., is_anothers).count();
-        let doubt = (withheld > 0).then(|| {
-            "it asks for a file that seems to be another student's, and was built without it"
-                .to_owned()
+        let doubt = (paths.extract_if(.., is_anothers).count() > 0).then(|| WITHHELD.to_owned());
+        let items = paths.iter().flat_map(|path| &by_path[path.as_str()]);
+        groups.push(Group {
+            main: main.to_owned(),
+            items: items.copied().cloned().collect(),
+            doubt,
         });
-        let items = items.iter().filter(|item| paths.contains(&item.path)).cloned().collect();
-        groups.push(Group { main: main.to_owned(), items, doubt });
         claimed.extend(paths);
     }
     groups

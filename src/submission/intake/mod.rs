@@ -7,6 +7,7 @@ mod layout;
 mod links;
 mod loose;
 mod names;
+mod neighbours;
 mod pick;
 mod platform;
 mod tree;

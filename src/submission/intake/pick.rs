@@ -1,38 +1,31 @@
 //! Picks the strategy among one author's files, with the files that it needs.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::links::Files;
 use super::tree::{Body, Item};
 use crate::submission::source::extension;
-use crate::submission::syntax::{self, Evidence};
-use crate::submission::{Language, Rejection, RejectionKind, Solution, Submission};
+use crate::submission::syntax::{Evidence, captured, is_binary, is_executable, pattern};
+use crate::submission::{Language, Rejection, RejectionKind, Solution, SourceFile, Submission};
 
 /// The submission made of one author's items, still without a name.
 pub(super) fn submission(mut items: Vec<Item>) -> Submission {
     items.retain(|item| !item.path.is_empty() && !item.path.ends_with('/'));
     items.sort_by(|a, b| a.path.cmp(&b.path).then(b.version.cmp(&a.version)));
-    let newest = |top: &str| {
-        items
-            .iter()
-            .filter(|item| item.path.split('/').next() == Some(top))
-            .map(|item| item.version)
-            .max()
-    };
-    let (items, replaced): (Vec<_>, Vec<_>) = items.iter().cloned().partition(|item| {
-        newest(item.path.split('/').next().unwrap_or_default()) == Some(item.version)
-    });
-    let mut ignored: Vec<_> =
-        replaced.iter().map(|item| format!("{} (replaced by a later upload)", item.path)).collect();
+    let versions = items.iter().map(|item| (item.top().to_owned(), item.version));
+    let newest = versions.into_grouping_map().max();
+    let replaced = items.extract_if(.., |item| item.version < newest[item.top()]);
+    let mut ignored =
+        replaced.map(|it| format!("{} (replaced by a later upload)", it.path)).collect_vec();
 
     let mut solution = solution(&items);
-    let used: BTreeSet<_> = solution
-        .iter()
-        .flat_map(|solution| &solution.files)
-        .map(|file| file.path.clone())
-        .collect();
-    let doubt = items.iter().filter(|item| !used.contains(&item.path)).find_map(unread);
-    ignored.extend(items.into_iter().map(|item| item.path).filter(|path| !used.contains(path)));
+    let used: HashSet<_> =
+        solution.iter().flat_map(|it| &it.files).map(|file| &file.path).collect();
+    items.retain(|item| !used.contains(&item.path));
+    let doubt = items.iter().find_map(unread);
+    ignored.extend(items.into_iter().map(|item| item.path));
     solution.iter_mut().for_each(drop_common_folders);
     Submission {
         name: String::new(),
@@ -47,59 +40,50 @@ pub(super) fn submission(mut items: Vec<Item>) -> Submission {
 
 fn solution(items: &[Item]) -> Result<Solution, Rejection> {
     let files = Files::of(items);
-    let best = items
-        .iter()
-        .map(|item| files.evidence(&item.path))
-        .max()
-        .filter(|&evidence| evidence > Evidence::None);
-    if let Some(unread) =
-        items.iter().find_map(unread).filter(|_| best < Some(Evidence::Implements))
-    {
-        return Err(RejectionKind::NeedsReview.because(unread));
-    }
-    let has_source = items.iter().any(|item| {
-        Language::of(&item.path).is_some() && files.evidence(&item.path) == Evidence::None
-    });
-    let mut candidates: Vec<_> = items
-        .iter()
-        .filter(|item| Some(files.evidence(&item.path)) == best)
-        .filter_map(Item::file)
-        .collect();
-    // A binary beside source is what that source was compiled to.
-    candidates.retain(|file| !(has_source && file.bytes().starts_with(b"\x7fELF")));
-    let entry = candidates.first().cloned().ok_or_else(|| no_strategy(items))?;
-    let evidence = files.evidence(&entry.path);
-    let rivals: Vec<_> = candidates
-        .iter()
-        .filter(|other| other.text() != entry.text())
-        .map(|other| other.path.as_str())
-        .collect();
-    if !rivals.is_empty() && matches!(evidence, Evidence::Implements | Evidence::Executable) {
-        let message = format!(
-            "there is more than one solution, in {} and {}: remove all but one, or if they are different students', give their folder as a path of its own",
-            entry.path,
-            rivals.join(" and ")
-        );
-        return Err(RejectionKind::NeedsReview.because(message));
-    }
-
-    let language =
-        entry.language().filter(|_| evidence != Evidence::Executable).unwrap_or(Language::Program);
+    let entry = entry(items, &files)?;
+    let language = match (files.evidence(&entry.path), entry.language()) {
+        (Evidence::Executable, _) | (_, None) => Language::Program,
+        (_, Some(language)) => language,
+    };
     let mut needed = files.used_by(&entry.path);
     if matches!(language, Language::Cpp | Language::Python) {
         // The linker or the interpreter will take from these only what is called for.
-        let helpers = files.files.iter().filter(|(_, (file, evidence))| {
-            file.language() == Some(language) && *evidence < Evidence::Implements
-        });
-        needed.extend(
-            helpers
-                .flat_map(|(path, _)| files.used_by(path))
-                .filter(|path| files.evidence(path) < Evidence::Implements),
-        );
+        let is_helper = |path: &String| files.evidence(path) < Evidence::Implements;
+        let helpers =
+            files.files.keys().filter(|it| Language::of(it) == Some(language) && is_helper(it));
+        needed.extend(helpers.flat_map(|path| files.used_by(path)).filter(is_helper));
     }
-    let others =
-        needed.iter().filter(|&path| *path != entry.path).map(|path| files.files[path].0.clone());
-    Ok(Solution { language, files: std::iter::once(entry.clone()).chain(others).collect() })
+    needed.remove(&entry.path);
+    let others = needed.iter().map(|path| files.files[path].0.clone());
+    Ok(Solution { language, files: [entry].into_iter().chain(others).collect() })
+}
+
+/// The file that has the most of a strategy.
+fn entry(items: &[Item], files: &Files) -> Result<SourceFile, Rejection> {
+    let evidence = |item: &Item| files.evidence(&item.path);
+    let best = items.iter().map(evidence).fold(Evidence::None, Evidence::max);
+    if best < Evidence::Implements
+        && let Some(unread) = items.iter().find_map(unread)
+    {
+        return Err(RejectionKind::NeedsReview.because(unread));
+    }
+    let has_source =
+        items.iter().any(|it| Language::of(&it.path).is_some() && evidence(it) == Evidence::None);
+    let candidates = items.iter().filter(|item| best > Evidence::None && evidence(item) == best);
+    // A binary beside source is what that source was compiled to.
+    let mut candidates =
+        candidates.filter_map(Item::file).filter(|it| !(has_source && is_binary(it.bytes())));
+    let entry = candidates.next().ok_or_else(|| no_strategy(items))?;
+    let rivals =
+        candidates.filter(|other| other.text() != entry.text()).map(|it| it.path).join(" and ");
+    if !rivals.is_empty() && matches!(best, Evidence::Implements | Evidence::Executable) {
+        return Err(RejectionKind::NeedsReview.because(format!(
+            "there is more than one solution, in {} and {rivals}: remove all but one, or if they \
+             are different students', give their folder as a path of its own",
+            entry.path,
+        )));
+    }
+    Ok(entry)
 }
 
 /// Why an item that may hold a solution was not taken for one.
@@ -108,11 +92,13 @@ pub(super) fn unread(item: &Item) -> Option<String> {
     match &item.body {
         Body::Unreadable(why) => Some(format!("{path} was not read: {why}")),
         _ if path == "link.html" => Some("a link was handed in: fetch what it leads to".to_owned()),
-        Body::File(file)
-            if Language::of(path).is_none() && !syntax::is_executable(file.bytes()) =>
-        {
-            let extension = extension(path);
-            class_name(file.text()).map(|_| format!("{path} seems to hold code, but '.{extension}' is not a source file's extension: save the code as one"))
+        Body::File(file) if Language::of(path).is_none() && !is_executable(file.bytes()) => {
+            class_name(file.text())?;
+            Some(format!(
+                "{path} seems to hold code, but '.{}' is not a source file's extension: save the \
+                 code as one",
+                extension(path),
+            ))
         }
         _ => None,
     }
@@ -120,9 +106,7 @@ pub(super) fn unread(item: &Item) -> Option<String> {
 
 /// `myAI`, or what was meant for it.
 fn class_name(text: &str) -> Option<&str> {
-    syntax::pattern!(r"(?i)\b(?:class|struct)\s+(my_?ai)\b")
-        .captures(text)
-        .map(|found| found.extract::<1>().1[0])
+    captured(pattern!(r"(?i)\b(?:class|struct)\s+(my_?ai)\b"), text).next()
 }
 
 fn no_strategy(items: &[Item]) -> Rejection {
@@ -132,7 +116,8 @@ fn no_strategy(items: &[Item]) -> Rejection {
         let name = class_name(file.text()).filter(|&name| name != wanted)?;
         Some(format!("{} has '{name}', but the name must be exactly '{wanted}'", file.path))
     });
-    let nothing = "no file has a class myAI (C++, Python) or a struct MyAi (Rust), or is a program (a Linux executable, or a script that begins with #!)";
+    let nothing = "no file has a class myAI (C++, Python) or a struct MyAi (Rust), or is a \
+                   program (a Linux executable, or a script that begins with #!)";
     RejectionKind::NoStrategy.because(misnamed.as_deref().unwrap_or(nothing))
 }
 

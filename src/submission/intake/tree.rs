@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use super::archive;
+use crate::decode;
 use crate::submission::source::{extension, file_name};
 use crate::submission::{Language, SourceFile, syntax};
 
@@ -25,6 +26,11 @@ const BULK: &[&str] = &[
 ];
 const OTHER_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
 
+const LITTER: &[&str] =
+    &["__macosx", "__pycache__", "cmakefiles", "desktop.ini", "node_modules", "thumbs.db", "venv"];
+
+pub(super) const IS_A_LINK: &str = "it is a link: put the file itself there";
+
 /// A file, or an empty folder.
 #[derive(Clone)]
 pub(super) struct Item {
@@ -44,6 +50,11 @@ pub(super) enum Body {
 }
 
 impl Item {
+    /// The first part of its path.
+    pub fn top(&self) -> &str {
+        self.path.split('/').next().unwrap_or_default()
+    }
+
     pub fn file(&self) -> Option<SourceFile> {
         let Body::File(file) = &self.body else { return None };
         let mut file = file.clone();
@@ -55,18 +66,7 @@ impl Item {
 /// What operating systems, editors and build tools leave behind.
 pub(super) fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with('.')
-        || name.starts_with("cmake-build-")
-        || [
-            "__macosx",
-            "__pycache__",
-            "cmakefiles",
-            "desktop.ini",
-            "node_modules",
-            "thumbs.db",
-            "venv",
-        ]
-        .contains(&name.as_str())
+    name.starts_with('.') || name.starts_with("cmake-build-") || LITTER.contains(&name.as_str())
 }
 
 /// Collects items within the limits. Its errors are causes to show to a person.
@@ -88,18 +88,12 @@ impl Reader {
         if entries.is_empty() && !prefix.is_empty() {
             self.push(prefix.to_owned(), Body::Skipped);
         }
-        let names: Vec<_> = entries.iter().map(fs::DirEntry::file_name).collect();
-        let names = archive::decode_names(
-            &names.iter().map(|name| name.as_encoded_bytes()).collect::<Vec<_>>(),
-        );
-        for (entry, name) in entries.iter().zip(names) {
+        let names = entries.iter().map(|entry| entry.file_name().into_encoded_bytes());
+        for (entry, name) in entries.iter().zip(decode::names(names.collect())) {
             let (place, path) = (entry.path(), format!("{prefix}{name}"));
-            // A student's link could lead to any file of the teacher's. One at the top is the teacher's own.
+            // A student's link could lead to any file. One at the top is the teacher's own.
             if place.is_symlink() && !prefix.is_empty() {
-                self.push(
-                    path,
-                    Body::Unreadable("it is a link: put the file itself there".to_owned()),
-                );
+                self.push(path, Body::Unreadable(IS_A_LINK.to_owned()));
             } else if place.is_dir() {
                 self.contain(&path, |reader| {
                     check_depth(&path)?;
@@ -125,10 +119,10 @@ impl Reader {
         self.files += 1;
         let extension = extension(path);
         // Notepad adds this to a name without being asked.
-        let unsuffixed = path
-            .get(..path.len().saturating_sub(4))
-            .filter(|name| extension == "txt" && Language::of(name).is_some());
-        let path = unsuffixed.unwrap_or(path);
+        let path = match path.rsplit_once('.') {
+            Some((name, _)) if extension == "txt" && Language::of(name).is_some() => name,
+            _ => path,
+        };
         let body = if extension == "zip" {
             let bytes = self.read(content, LARGEST_INNER_ZIP)?;
             return self.zip(Cursor::new(bytes), &format!("{path}/"));
@@ -144,10 +138,8 @@ impl Reader {
             if size > limit && Language::of(path).is_none() {
                 Body::Skipped
             } else {
-                Body::File(SourceFile::new(
-                    file_name(path).to_owned(),
-                    self.read(head.chain(content), limit)?,
-                ))
+                let bytes = self.read(head.chain(content), limit)?;
+                Body::File(SourceFile::new(file_name(path).to_owned(), bytes))
             }
         };
         self.push(path.to_owned(), body);
@@ -185,10 +177,8 @@ impl Reader {
 
     fn check_totals(&self) -> Result<(), String> {
         if self.bytes > MOST_BYTES || self.files > MOST_FILES {
-            return Err(format!(
-                "it holds more than {} MiB or {MOST_FILES} files: split it up",
-                MOST_BYTES / MIB
-            ));
+            let mib = MOST_BYTES / MIB;
+            return Err(format!("it holds more than {mib} MiB or {MOST_FILES} files: split it up"));
         }
         Ok(())
     }

@@ -7,9 +7,8 @@ use crate::game::Rules;
 use crate::referee::{Fault, FaultKind};
 
 pub(super) fn write_rules(out: &mut Vec<u8>, rules: Rules) {
-    let (game, piles, max_take) =
-        (rules.game().name(), rules.piles(), rules.max_take().unwrap_or(0));
-    _ = writeln!(out, "rules {game} {piles} {max_take} {}", u8::from(rules.is_misere()));
+    let (max_take, misere) = (rules.max_take().unwrap_or(0), u8::from(rules.is_misere()));
+    _ = writeln!(out, "rules {} {} {max_take} {misere}", rules.game().name(), rules.piles());
 }
 
 /// `choose GAME KEY PILES...` with a key, and `move GAME PILES...` without.
@@ -118,22 +117,18 @@ pub(super) fn unexpected(line: &[u8], expected: &str) -> Fault {
 
 /// The fault of a process that ended with this exit status or signal.
 pub(super) fn ending(code: Option<i32>, signal: Option<i32>) -> Fault {
+    let Some(signal) = signal else {
+        let status = code.unwrap_or(0);
+        let detail = format!("ended its process, with status {status}, instead of answering");
+        return Fault::new(FaultKind::Exit, detail);
+    };
     let crash = match signal {
-        None => {
-            let detail = format!(
-                "ended its process, with status {}, instead of answering",
-                code.unwrap_or(0)
-            );
-            return Fault::new(FaultKind::Exit, detail);
-        }
-        Some(libc::SIGSEGV) => "SIGSEGV: a bad index or pointer, or endless recursion".to_owned(),
-        Some(libc::SIGFPE) => "SIGFPE: a division or a remainder by zero".to_owned(),
-        Some(libc::SIGABRT) => "SIGABRT: it called abort".to_owned(),
-        Some(libc::SIGILL | libc::SIGTRAP) => {
-            "SIGILL: undefined behaviour, such as a division by zero".to_owned()
-        }
-        Some(libc::SIGBUS) => "SIGBUS: a bad pointer".to_owned(),
-        Some(other) => format!("signal {other}"),
+        libc::SIGSEGV => "SIGSEGV: a bad index or pointer, or endless recursion",
+        libc::SIGFPE => "SIGFPE: a division or a remainder by zero",
+        libc::SIGABRT => "SIGABRT: it called abort",
+        libc::SIGILL | libc::SIGTRAP => "SIGILL: undefined behaviour, such as a division by zero",
+        libc::SIGBUS => "SIGBUS: a bad pointer",
+        other => &format!("signal {other}"),
     };
     Fault::new(FaultKind::Crash, format!("crashed with {crash}"))
 }

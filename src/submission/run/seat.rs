@@ -8,7 +8,7 @@ use super::protocol::{self, Reply};
 use super::{Launch, Session, Trouble};
 use crate::game::Rules;
 use crate::referee::seat::{Answers, Ask, Interrupt, Seat, Seating};
-use crate::referee::{Fault, FaultKind, SeatError};
+use crate::referee::{Fault, FaultKind, HarnessError};
 
 /// After a shared worker fails, at least this many games are played alone.
 const FEWEST_ALONE: usize = 64;
@@ -24,15 +24,13 @@ pub(crate) struct Outside {
 
 impl Seating for Outside {
     fn seat(&self, rules: Rules) -> Box<dyn Seat> {
-        let (launch, most_shared) =
-            (Arc::clone(&self.launch), if self.may_share { usize::MAX } else { 0 });
         Box::new(OutsideSeat {
-            launch,
+            launch: Arc::clone(&self.launch),
             rules,
             session: None,
             worker: Worker::Unused,
             alone_for: 0,
-            most_shared,
+            most_shared: if self.may_share { usize::MAX } else { 0 },
             spent: Duration::ZERO,
         })
     }
@@ -42,8 +40,8 @@ impl Seating for Outside {
     }
 
     fn isolated(&self) -> Option<Arc<dyn Seating>> {
-        self.may_share
-            .then(|| Arc::new(Self { launch: Arc::clone(&self.launch), may_share: false }) as _)
+        let alone = Self { launch: Arc::clone(&self.launch), may_share: false };
+        self.may_share.then(|| Arc::new(alone) as _)
     }
 }
 
@@ -69,7 +67,7 @@ enum Worker {
 }
 
 impl Seat for OutsideSeat {
-    fn capacity(&mut self) -> Result<usize, SeatError> {
+    fn capacity(&mut self) -> Result<usize, HarnessError> {
         Ok(self.shared_games()?.max(1))
     }
 
@@ -97,7 +95,7 @@ impl Seat for OutsideSeat {
 
 impl OutsideSeat {
     /// How many games the next worker may share, or 0 if it must play one alone.
-    fn shared_games(&mut self) -> Result<usize, SeatError> {
+    fn shared_games(&mut self) -> Result<usize, HarnessError> {
         if self.alone_for > 0 || self.most_shared == 0 {
             return Ok(0);
         }
@@ -129,8 +127,8 @@ impl OutsideSeat {
 
     /// Makes sure of a fitting process, and starts its time.
     fn begin(&mut self, wanted: Worker) -> Result<(), Trouble> {
-        let goes_on =
-            self.session.is_some() && (self.worker, wanted) == (Worker::Shared, Worker::Shared);
+        let is_shared = wanted == Worker::Shared;
+        let goes_on = is_shared && self.worker == Worker::Shared && self.session.is_some();
         let (is_host, time_limit) = (self.launch.is_host, self.launch.time_limit);
         if !goes_on && !is_host && self.worker != Worker::Unused {
             self.close();
@@ -140,7 +138,7 @@ impl OutsideSeat {
         opened?;
         let session = self.session()?;
         if !goes_on && is_host {
-            session.fork(wanted == Worker::Shared)?;
+            session.fork(is_shared)?;
         }
         session.link.watch.begin_game(time_limit);
         Ok(())
@@ -149,20 +147,16 @@ impl OutsideSeat {
     fn exchange(&mut self, ask: Ask, answers: &mut Answers, choosing: bool) -> Result<(), Trouble> {
         let Ask { table, lanes, role, .. } = ask;
         let session = self.session()?;
+        let outbox = &mut session.link.outbox;
         for lane in 0..lanes {
             let key = choosing.then(|| table.key(role, lane).into());
-            protocol::write_request(
-                &mut session.link.outbox,
-                table.game(lane),
-                key,
-                table.piles(lane),
-            );
+            protocol::write_request(outbox, table.game(lane), key, table.piles(lane));
         }
         if session.offer > 1 {
-            session.link.outbox.extend_from_slice(b"flush\n");
+            outbox.extend_from_slice(b"flush\n");
         }
+        let expected = if choosing { "'first' or 'second'" } else { "a pile and a take" };
         for lane in 0..lanes {
-            let expected = if choosing { "'first' or 'second'" } else { "a pile and a take" };
             let answer = session.reply(expected, |reply| match reply {
                 Reply::First(first) if choosing => {
                     answers.first[lane] = first;
@@ -215,7 +209,7 @@ impl OutsideSeat {
         Err(Interrupt::Replay)
     }
 
-    fn error(&self, cause: io::Error) -> SeatError {
-        SeatError { player: self.launch.name.clone(), cause }
+    fn error(&self, cause: io::Error) -> HarnessError {
+        HarnessError::Seat(self.launch.name.clone(), cause)
     }
 }

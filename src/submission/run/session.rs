@@ -91,11 +91,8 @@ impl Session {
     }
 
     pub(super) fn cpu_time(&self) -> Duration {
-        self.worker
-            .into_iter()
-            .chain([self.link.process.pid()])
-            .map(|pid| Usage::of(pid).cpu_time)
-            .sum()
+        let processes = self.worker.into_iter().chain([self.link.process.pid()]);
+        processes.map(|pid| Usage::of(pid).cpu_time).sum()
     }
 
     /// The next reply, which `expected` describes and `accept` takes if it is of the right kind.
@@ -109,8 +106,8 @@ impl Session {
             Reply::Ended(status) if self.is_host => {
                 self.worker = None;
                 self.link.outbox.clear();
-                Err(protocol::ending(Some(status), (status < 0).then(|| status.saturating_neg()))
-                    .into())
+                let signal = (status < 0).then(|| status.saturating_neg());
+                Err(protocol::ending(Some(status), signal).into())
             }
             reply => accept(reply).ok_or_else(|| protocol::unexpected(line, expected).into()),
         }

@@ -5,6 +5,7 @@
 //! of memory that was mapped beforehand, so that is watched here too.
 
 use std::fs;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use rustix::param::{clock_ticks_per_second, page_size};
@@ -19,6 +20,10 @@ pub(super) const TICK: Duration = Duration::from_millis(20);
 const START_UP_LIMIT: Duration = Duration::from_secs(10);
 /// A process may be blocked for its time limit and this much more.
 const SLEEP_GRACE: Duration = Duration::from_secs(1);
+
+/// Places among the [`fields`]: user and system time, its own and its children's, and pages in use.
+const CPU_FIELDS: Range<usize> = 11..15;
+const RESIDENT_FIELD: usize = 21;
 
 pub(super) struct Watch {
     pid: Pid,
@@ -36,15 +41,14 @@ pub(super) struct Watch {
 impl Watch {
     /// Follows a new process as it starts up.
     pub fn new(pid: Pid, memory_limit: u64) -> Self {
-        let (used, used_before, asleep) = Default::default();
         Self {
             pid,
             memory_limit,
             game_limit: None,
             looked: Instant::now(),
-            used,
-            used_before,
-            asleep,
+            used: Duration::ZERO,
+            used_before: Duration::ZERO,
+            asleep: Duration::ZERO,
         }
     }
 
@@ -74,24 +78,19 @@ impl Watch {
         let (used_earlier, resident) = (self.used, self.look());
         let (limit, scope) =
             self.game_limit.map_or((START_UP_LIMIT, "its start-up"), |limit| (limit, "a game"));
-        let (kind, detail) = if resident > (self.memory_limit << 20) + 2 * HOST_MEMORY {
-            (FaultKind::Memory, format!("needed more than {} MiB of memory", self.memory_limit))
-        } else if self.used - self.used_before > limit {
-            (
-                FaultKind::Time,
-                format!("used more than {} s of CPU time in {scope}", limit.as_secs_f64()),
-            )
+        if resident > (self.memory_limit << 20) + 2 * HOST_MEMORY {
+            let detail = format!("needed more than {} MiB of memory", self.memory_limit);
+            return Err(Fault::new(FaultKind::Memory, detail));
+        }
+        let detail = if self.used - self.used_before > limit {
+            format!("used more than {} s of CPU time in {scope}", limit.as_secs_f64())
         } else if self.asleep > limit + SLEEP_GRACE {
-            (
-                FaultKind::Time,
-                format!(
-                    "stopped answering in {scope}: it waits for something, or has not flushed its reply"
-                ),
-            )
+            let why = "it waits for something, or has not flushed its reply";
+            format!("stopped answering in {scope}: {why}")
         } else {
             return Ok(self.used == used_earlier && !self.has_work());
         };
-        Err(Fault::new(kind, detail))
+        Err(Fault::new(FaultKind::Time, detail))
     }
 
     /// Charges a tick to a process that was found blocked, and has still not replied. One that has
@@ -129,16 +128,11 @@ impl Usage {
     pub fn of(pid: Pid) -> Self {
         let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
         let stat = String::from_utf8_lossy(&stat);
-        let sum = |first, count| {
-            fields(&stat)
-                .skip(first)
-                .take(count)
-                .filter_map(|field| field.parse::<u64>().ok())
-                .sum::<u64>()
-        };
+        let number = |field| fields(&stat).nth(field).and_then(|it| it.parse().ok()).unwrap_or(0);
+        let ticks: u64 = CPU_FIELDS.map(number).sum();
         Self {
-            cpu_time: Duration::from_millis(1000 * sum(11, 4) / clock_ticks_per_second()),
-            resident: sum(21, 1) * page_size() as u64,
+            cpu_time: Duration::from_millis(1000 * ticks / clock_ticks_per_second()),
+            resident: number(RESIDENT_FIELD) * page_size() as u64,
         }
     }
 }

@@ -40,11 +40,9 @@ impl Gate {
     pub fn answer(&mut self) {
         // SAFETY: it is plain numbers, and the kernel wants them zeroed.
         let mut call: seccomp_notif = unsafe { mem::zeroed() };
+        let listener = self.listener.as_raw_fd();
         // SAFETY: this request fills one `seccomp_notif`.
-        if unsafe {
-            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call)
-        } < 0
-        {
+        if unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } < 0 {
             return;
         }
         let (error, flags) = match self.decide(&call) {
@@ -53,9 +51,7 @@ impl Gate {
         };
         let reply = seccomp_notif_resp { id: call.id, val: 0, error, flags };
         // SAFETY: this request reads one `seccomp_notif_resp`.
-        unsafe {
-            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply)
-        };
+        unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply) };
     }
 
     fn decide(&mut self, call: &seccomp_notif) -> Result<(), c_int> {

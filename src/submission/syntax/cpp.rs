@@ -7,7 +7,9 @@ use super::{Evidence, pattern};
 /// The text with its comments and the insides of its literals blanked, each byte in its place.
 pub fn bare(text: &str) -> String {
     let hidden = pattern!(
-        r#"//(?:\\\n|[^\n])*|/\*(?s:.*?)\*/|R"\((?s:.*?)\)"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\[^\n][^'\n]*|[^'\\\n])'"#
+        r"//(?:\\\n|[^\n])*|/\*(?s:.*?)\*/",
+        r#"|R"\((?s:.*?)\)"|"(?:\\(?s:.)|[^"\\\n])*""#,
+        r"|'(?:\\[^\n][^'\n]*|[^'\\\n])'",
     );
     hidden.replace_all(text, |found: &regex::Captures| blank(&found[0])).into_owned()
 }
@@ -57,9 +59,11 @@ pub fn namespaces_around_class(code: &str) -> Vec<&str> {
 
 /// The whole definition of `main`.
 pub fn main_function(code: &str) -> Option<Range<usize>> {
-    let head =
-        pattern!(r"(?m)(?:\b(?:int|signed|void|int32_t)\s+|^)(?:main|_tmain)\s*\([^;{}]*\)\s*\{")
-            .find(code)?;
+    let head = pattern!(
+        r"(?m)(?:\b(?:int|signed|void|int32_t)\s+|^)",
+        r"(?:main|_tmain)\s*\([^;{}]*\)\s*\{",
+    );
+    let head = head.find(code)?;
     Some(head.start()..block_end(code, head.end() - 1))
 }
 
@@ -74,7 +78,11 @@ pub struct Member<'a> {
 
 pub fn members_defined(code: &str) -> Vec<Member<'_>> {
     let head = pattern!(
-        r"(?m)(?:^|[;}])[ \t]*((?:[\w:<>,*&][\w:<>,*& \t]*\s*)??)\bmyAI\s*::\s*(~?\w+)\s*(\([^;{}]*?\)(?:\s*(?:const|noexcept))*)\s*(?:\{|:[^:]|=\s*default)"
+        // The result, the name and the parameters, and then a body, initialisers or `= default`.
+        r"(?m)(?:^|[;}])[ \t]*((?:[\w:<>,*&][\w:<>,*& \t]*\s*)??)",
+        r"\bmyAI\s*::\s*(~?\w+)\s*",
+        r"(\([^;{}]*?\)(?:\s*(?:const|noexcept))*)\s*",
+        r"(?:\{|:[^:]|=\s*default)",
     );
     let members = head.captures_iter(code).filter_map(|found| {
         let (result, name, parameters) = (found.get(1)?, found.get(2)?.as_str(), &found[3]);
@@ -95,17 +103,13 @@ pub struct Include<'a> {
 /// The includes that are not in comments.
 pub fn includes(text: &str) -> Vec<Include<'_>> {
     let code = bare(text);
-    let directives =
-        pattern!(r#"#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)"#).captures_iter(text);
-    let includes = directives.filter_map(|found| {
-        let (span, name) = (found.get(0)?.range(), found.extract::<1>().1[0]);
-        (code.as_bytes()[span.start] == b'#').then(|| Include {
-            name,
-            is_quoted: found.get(1).is_some(),
-            span,
-        })
+    let directive = pattern!(r#"#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)"#);
+    let includes = directive.captures_iter(text).map(|found| Include {
+        name: found.extract::<1>().1[0],
+        is_quoted: found.get(1).is_some(),
+        span: found.get_match().range(),
     });
-    includes.collect()
+    includes.filter(|include| code.as_bytes()[include.span.start] == b'#').collect()
 }
 
 /// Just past the brace that closes the one at `opening`.

@@ -147,7 +147,7 @@ fn a_rust_submission_plays_the_games_that_it_plays_in_the_library() {
     let results =
         Tournament::round_robin(Setup::default(), 10_000, players).unwrap().run().unwrap();
     let mut linked = Vec::new();
-    write_csv(&MatchRow::all(&results), &mut linked).unwrap();
+    write_csv(MatchRow::all(&results), &mut linked).unwrap();
     assert_eq!(desk.read("run/matches.csv").as_bytes(), linked);
 }
 

@@ -23,31 +23,30 @@ pub(super) struct Precompiled(Vec<(&'static str, PathBuf)>);
 
 impl Precompiled {
     /// Precompiles, or takes from the cache, the headers that these files begin with.
-    pub fn prepare(site: &Site, cpp: &Cpp, first_headers: Vec<Option<String>>) -> io::Result<Self> {
+    pub fn prepare(site: &Site, cpp: &Cpp, first_headers: &[String]) -> Self {
         let prepared = HEADERS.into_par_iter().enumerate().filter_map(|(index, header)| {
-            let users =
-                first_headers.iter().filter(|first| first.as_deref() == Some(header)).count();
+            let users = first_headers.iter().filter(|&first| first == header).count();
             let key = Key::of(&[&cpp.identity, header]);
-            let is_wanted = users >= WORTH_IT || (users > 0 && site.cache.has(&key));
-            is_wanted.then(|| {
-                let name = format!("nim_arena_first_{index}.h");
-                let stand_in =
-                    workspace::write(&cpp.support, &name, format!("#include <{header}>\n"))?;
-                let ((), precompiled) =
-                    site.cache.get_or_make(&key, || precompile(site, cpp, header))?;
-                workspace::write(&cpp.support, &format!("{name}.gch"), precompiled)?;
-                Ok((header, stand_in))
-            })
+            if users < WORTH_IT && (users == 0 || !site.cache.has(&key)) {
+                return None;
+            }
+            // A compiler that cannot precompile is only slower.
+            let ((), bytes) =
+                site.cache.get_or_make(&key, || precompile(site, cpp, header)).ok()?;
+            let name = format!("nim_arena_first_{index}.h");
+            workspace::write(&cpp.support, &format!("{name}.gch"), bytes).ok()?;
+            let stand_in = workspace::write(&cpp.support, &name, format!("#include <{header}>\n"));
+            Some((header, stand_in.ok()?))
         });
-        // A compiler that cannot precompile is only slower.
-        Ok(Self(prepared.filter_map(io::Result::ok).collect()))
+        Self(prepared.collect())
     }
 
+    /// The flags for a file that begins with this header.
     pub fn flags(&self, first_header: Option<&str>) -> Vec<String> {
-        let found = self.0.iter().filter(|&&(header, _)| Some(header) == first_header);
-        found
-            .flat_map(|(_, stand_in)| ["-include".to_owned(), stand_in.display().to_string()])
-            .collect()
+        match self.0.iter().find(|&&(header, _)| Some(header) == first_header) {
+            Some((_, stand_in)) => vec!["-include".to_owned(), stand_in.display().to_string()],
+            None => Vec::new(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::submission::source::{extension, file_name, stem, without_resubmission_mark};
-use crate::submission::syntax::{cpp, pattern};
+use crate::submission::syntax::{captured, cpp, pattern, reach};
 use crate::submission::{Language, Solution};
 
 const STAND_INS: [&str; 5] = ["windows.h", "conio.h", "tchar.h", "stdafx.h", "pch.h"];
@@ -27,13 +27,12 @@ impl Project {
         project.mend_spaces();
         project.mend_includes();
         // A header's own source has the rest of the class.
+        let root = &project.root;
         let is_own_source = |path: &&String| {
-            is_source(path)
-                && stem(path) == stem(&project.root)
-                && project.included_by(path).contains(&project.root)
+            is_source(path) && stem(path) == stem(root) && project.included_by(path).contains(root)
         };
-        if let Some(source) =
-            project.texts.keys().find(is_own_source).filter(|_| !is_source(&project.root))
+        if !is_source(root)
+            && let Some(source) = project.texts.keys().find(is_own_source)
         {
             project.root = source.clone();
         }
@@ -49,23 +48,26 @@ impl Project {
 
     /// A file and all of the project that it includes.
     pub fn included_by(&self, path: &str) -> BTreeSet<String> {
-        let (mut reached, mut pending) = (BTreeSet::from([path.to_owned()]), vec![path.to_owned()]);
-        while let Some(path) = pending.pop() {
-            let included = cpp::includes(&self.texts[&path])
-                .into_iter()
-                .filter_map(|include| self.resolve(&path, include.name));
-            pending.extend(included.filter(|other| reached.insert(other.clone())));
-        }
-        reached
+        reach(path, |path| {
+            let includes = cpp::includes(&self.texts[path]);
+            includes.iter().filter_map(|include| self.resolve(path, include.name)).collect()
+        })
+    }
+
+    /// Whether a file, or one that it includes, defines `main`.
+    pub fn has_main(&self, path: &str) -> bool {
+        self.code_of(path).any(|code| cpp::main_function(&code).is_some())
+    }
+
+    /// The bare code of a file and of all that it includes.
+    fn code_of(&self, path: &str) -> impl Iterator<Item = String> {
+        self.included_by(path).into_iter().map(|path| cpp::bare(&self.texts[&path]))
     }
 
     pub fn other_sources(&self) -> Vec<String> {
         let in_root = self.included_by(&self.root);
-        self.texts
-            .keys()
-            .filter(|path| is_source(path) && !in_root.contains(*path))
-            .cloned()
-            .collect()
+        let sources = self.texts.keys().filter(|path| is_source(path));
+        sources.filter(|&path| !in_root.contains(path)).cloned().collect()
     }
 
     /// The standard header that the root includes before any code or macro of its own.
@@ -75,7 +77,8 @@ impl Project {
             let text = &self.texts[&path];
             let first = cpp::includes(text).into_iter().next()?;
             let only_guards = pattern!(
-                r"\A\s*(#\s*pragma\s+once\s*)?(#\s*ifndef\s+\w+_\w*\s+#\s*define\s+\w+[ \t]*\n\s*)?\z"
+                r"\A\s*(#\s*pragma\s+once\s*)?",
+                r"(#\s*ifndef\s+\w+_\w*\s+#\s*define\s+\w+[ \t]*\n\s*)?\z"
             );
             if !only_guards.is_match(&cpp::bare(&text[..first.span.start])) {
                 return None;
@@ -90,25 +93,21 @@ impl Project {
 
     /// `myAI` and `~myAI`, where the class declares them and no file defines them.
     pub fn undefined_special_members(&self) -> Vec<&'static str> {
-        let code: Vec<_> = self.texts.values().map(|text| cpp::bare(text)).collect();
-        let bodies = code.iter().filter_map(|code| Some(&code[cpp::class_body(code)?]));
-        let declaration =
-            pattern!(r"[{};:]\s*(?:explicit\s+|virtual\s+)?(~?)\s*myAI\s*\(\s*(?:void)?\s*\)\s*;");
-        let declared = bodies.flat_map(|body| body.split_inclusive(';')).filter_map(|statement| {
-            Some(if declaration.captures(&format!(";{statement}"))?[1].is_empty() {
-                "myAI"
-            } else {
-                "~myAI"
-            })
-        });
-        let is_defined = |name: &str| {
-            let takes_nothing =
-                |member: &cpp::Member| pattern!(r"\(\s*(void)?\s*\)").is_match(&member.declaration);
-            code.iter()
-                .flat_map(|code| cpp::members_defined(code))
-                .any(|member| member.name == name && takes_nothing(&member))
-        };
-        declared.filter(|name| !is_defined(name)).collect::<BTreeSet<_>>().into_iter().collect()
+        let declaration = pattern!(
+            r"(?:^|[{}:])\s*(?:explicit\s+|virtual\s+)?(~?)\s*myAI\s*\(\s*(?:void)?\s*\)\s*;"
+        );
+        let (mut declared, mut defined) = (BTreeSet::new(), BTreeSet::new());
+        for code in self.texts.values().map(|text| cpp::bare(text)) {
+            let body = &code[cpp::class_body(&code).unwrap_or_default()];
+            let tildes = body.split_inclusive(';').flat_map(|part| captured(declaration, part));
+            declared.extend(tildes.map(|tilde| if tilde.is_empty() { "myAI" } else { "~myAI" }));
+            for member in cpp::members_defined(&code) {
+                if pattern!(r"\(\s*(void)?\s*\)").is_match(&member.declaration) {
+                    defined.insert(member.name.to_owned());
+                }
+            }
+        }
+        declared.into_iter().filter(|&name| !defined.contains(name)).collect()
     }
 
     /// The file of the project that an include names, exactly as a compiler would find it.
@@ -143,61 +142,51 @@ impl Project {
 
     /// The namespaces that `myAI` is declared in, as in `a::b`.
     pub fn namespace_of_class(&self) -> Option<String> {
-        let code =
-            self.included_by(&self.root).into_iter().map(|path| cpp::bare(&self.texts[&path]));
-        code.map(|code| cpp::namespaces_around_class(&code).join("::"))
-            .find(|namespace| !namespace.is_empty())
+        let namespace = |code: String| cpp::namespaces_around_class(&code).join("::");
+        self.code_of(&self.root).map(namespace).find(|namespace| !namespace.is_empty())
     }
 
-    /// Windows ignores letter case, IDEs add include paths, and platforms flatten and rename files.
     fn mend_includes(&mut self) {
-        let loosely = |path: &str| without_resubmission_mark(&file_name(path).to_lowercase());
         for (path, text) in self.texts.clone() {
             let mut mended = text.clone();
             for include in cpp::includes(&text).into_iter().rev() {
-                if include.is_quoted && self.resolve(&path, include.name).is_some() {
-                    continue;
+                if let Some((directive, repair)) = self.replacement(&path, &include) {
+                    mended.replace_range(include.span, &directive);
+                    self.note(repair);
                 }
-                let name = loosely(include.name);
-                let may_be_own = include.is_quoted
-                    || (name.contains('.')
-                        && !Path::new("/usr/include").join(include.name).exists());
-                let (directive, repair) = match self
-                    .texts
-                    .keys()
-                    .find(|&other| may_be_own && loosely(other) == name && *other != path)
-                {
-                    Some(own) => {
-                        let relative = "../".repeat(path.matches('/').count()) + own;
-                        (
-                            format!("#include \"{relative}\""),
-                            format!("took {own} for {}", include.name),
-                        )
-                    }
-                    None if STAND_INS.contains(&name.as_str()) => {
-                        (format!("#include <{name}>"), format!("supplied a stand-in for {name}"))
-                    }
-                    None if stem(&name) == "myai" => (
-                        String::new(),
-                        format!("did without {}, which was not handed in", include.name),
-                    ),
-                    None if include.name == r"bits\stdc++.h" => (
-                        "#include <bits/stdc++.h>".to_owned(),
-                        r"took bits/stdc++.h for bits\stdc++.h".to_owned(),
-                    ),
-                    None => continue,
-                };
-                mended.replace_range(include.span, &directive);
-                self.note(repair);
             }
             self.texts.insert(path, mended);
         }
     }
 
+    /// What to put for an include that would fail, and the repair in words. Windows ignores letter
+    /// case, IDEs add include paths, and platforms flatten and rename files.
+    fn replacement(&self, from: &str, include: &cpp::Include) -> Option<(String, String)> {
+        let wanted = include.name;
+        if include.is_quoted && self.resolve(from, wanted).is_some() {
+            return None;
+        }
+        let loosely = |path: &str| without_resubmission_mark(&file_name(path).to_lowercase());
+        let name = loosely(wanted);
+        let is_system = !name.contains('.') || Path::new("/usr/include").join(wanted).exists();
+        let own = self.texts.keys().find(|&other| loosely(other) == name && other != from);
+        Some(if let Some(own) = own.filter(|_| include.is_quoted || !is_system) {
+            let up = "../".repeat(from.matches('/').count());
+            (format!("#include \"{up}{own}\""), format!("took {own} for {wanted}"))
+        } else if STAND_INS.contains(&name.as_str()) {
+            (format!("#include <{name}>"), format!("supplied a stand-in for {name}"))
+        } else if stem(&name) == "myai" {
+            (String::new(), format!("did without {wanted}, which was not handed in"))
+        } else if wanted == r"bits\stdc++.h" {
+            ("#include <bits/stdc++.h>".to_owned(), format!("took bits/stdc++.h for {wanted}"))
+        } else {
+            return None;
+        })
+    }
+
     /// Declares `myAI` from the definitions of its members, if the root sees no declaration.
     fn supply_class(&mut self) {
-        let declares = |path: &String| cpp::declares_class(&cpp::bare(&self.texts[path]));
-        if self.included_by(&self.root).iter().any(declares) {
+        if self.code_of(&self.root).any(|code| cpp::declares_class(&code)) {
             return;
         }
         let code = cpp::bare(&self.texts[&self.root]);

@@ -1,7 +1,7 @@
 //! The C++ run-time library, which the host has loaded before any submission.
 //!
-//! Reading it is four fifths of a linker's time. So a submission is first linked without it, and that
-//! is kept if the loader will find each missing name there, with no choice of versions.
+//! Reading it is four fifths of a linker's time. So a submission is first linked without it, and
+//! that is kept if the loader will find each missing name there, with no choice of versions.
 
 use std::collections::HashMap;
 use std::fs;
@@ -26,17 +26,12 @@ impl Runtime {
     /// Whether it has all that `library` needs and the linker did not find in the C library.
     pub fn completes(&self, library: &[u8]) -> bool {
         let Ok(library) = object::File::parse(library) else { return false };
-        library.imports().is_ok_and(|mut imports| {
-            imports.all(|import| {
-                import.is_ok_and(|import| {
-                    import.is_weak()
-                        || !import.library().is_empty()
-                        || import
-                            .name()
-                            .into_name()
-                            .is_some_and(|name| self.0.get(name) == Some(&1))
-                })
-            })
+        let Ok(mut imports) = library.imports() else { return false };
+        let has_one_version = |name| self.0.get(name) == Some(&1);
+        imports.all(|import| match import {
+            Ok(import) if import.is_weak() || !import.library().is_empty() => true,
+            Ok(import) => import.name().into_name().is_some_and(has_one_version),
+            Err(_) => false,
         })
     }
 }

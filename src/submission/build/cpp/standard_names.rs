@@ -3,7 +3,9 @@
 //! The exam's judge includes the usual headers before a solution, so many solutions include none.
 //! Only what is missing is supplied: all of `<bits/stdc++.h>` would clash with names such as `y1`.
 
-use crate::submission::syntax::pattern;
+use itertools::Itertools;
+
+use crate::submission::syntax::{captured, pattern};
 
 /// Headers with their names in the global namespace.
 #[rustfmt::skip]
@@ -15,7 +17,8 @@ const C_NAMES: &[(&str, &str)] = &[
     ("stddef.h", "NULL size_t"),
     ("stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t"),
     ("stdio.h", "printf fprintf sprintf snprintf scanf puts putchar getchar fflush stdout stderr"),
-    ("stdlib.h", "rand srand RAND_MAX abs labs llabs malloc calloc free exit abort system qsort atoi"),
+    ("stdlib.h", "rand srand RAND_MAX abs labs llabs malloc calloc free exit \
+                  abort system qsort atoi"),
     ("string.h", "memset memcpy memmove memcmp strlen strcmp strcpy"),
     ("time.h", "time time_t clock clock_t CLOCKS_PER_SEC"),
 ];
@@ -23,7 +26,8 @@ const C_NAMES: &[(&str, &str)] = &[
 /// Headers with their names in `std`.
 #[rustfmt::skip]
 const STD_NAMES: &[(&str, &str)] = &[
-    ("algorithm", "min max sort reverse find fill copy count count_if min_element max_element shuffle random_shuffle all_of any_of"),
+    ("algorithm", "min max sort reverse find fill copy count count_if min_element max_element \
+                   shuffle random_shuffle all_of any_of"),
     ("array", "array"),
     ("bitset", "bitset"),
     ("deque", "deque"),
@@ -43,21 +47,20 @@ const STD_NAMES: &[(&str, &str)] = &[
     ("vector", "vector"),
 ];
 
-/// Names that only Visual C++ has, with the lines that supply them.
+/// Names that only Visual C++ has, with their meanings.
 const MICROSOFT_NAMES: &[(&str, &str)] = &[
-    ("__int64", "#define __int64 long long"),
-    ("printf_s", "#define printf_s printf"),
-    ("scanf_s", "#define scanf_s scanf"),
-    ("sprintf_s", "#define sprintf_s sprintf"),
+    ("__int64", "long long"),
+    ("printf_s", "printf"),
+    ("scanf_s", "scanf"),
+    ("sprintf_s", "sprintf"),
 ];
 
 /// Lines that make way for a submission's own `y1` and the like, which only Unix headers declare.
 pub(super) fn clashing(errors: &str) -> impl Iterator<Item = String> {
-    let clashes = pattern!(r"error: '[^']*\b([jy][01n]|gamma|index)\b[^']*' redeclared as")
-        .captures_iter(errors);
-    clashes.map(|found| {
-        format!("#include <cmath>\n#include <cstring>\n#define {0} own_{0}", &found[1])
-    })
+    let clash = pattern!(r"error: '[^']*\b([jy][01n]|gamma|index)\b[^']*' redeclared as");
+    let renaming =
+        |name| format!("#include <cmath>\n#include <cstring>\n#define {name} own_{name}");
+    captured(clash, errors).map(renaming)
 }
 
 /// A name that the compiler did not know.
@@ -69,48 +72,51 @@ pub(super) struct Missing<'a> {
 
 pub(super) fn missing(errors: &str) -> impl Iterator<Item = Missing<'_>> {
     let complaint = pattern!(
-        r"error: (?:'(\w+)' (?:was not declared|has not been declared|does not name a|is not a (?:member of 'std'|template)|in namespace 'std')|(?:use of undeclared identifier|unknown type name|no (?:template|member|type) named) '(\w+)')(.*)"
+        // GCC's words, and then Clang's.
+        r"error: (?:'(\w+)' (?:was not declared|has not been declared|does not name a",
+        r"|is not a (?:member of 'std'|template)|in namespace 'std')",
+        r"|(?:use of undeclared identifier|unknown type name|no (?:template|member|type) named)",
+        r" '(\w+)').*",
     );
-    complaint.captures_iter(errors).filter_map(|found| {
-        let name = found.get(1).or(found.get(2))?.as_str();
-        let is_qualified = found[0].contains("of 'std'") || found[0].contains("namespace 'std'");
-        Some(Missing { name, is_qualified })
+    complaint.captures_iter(errors).map(|found| {
+        let (line, [name]) = found.extract();
+        Missing {
+            name,
+            is_qualified: line.contains("of 'std'") || line.contains("namespace 'std'"),
+        }
     })
 }
 
 impl Missing<'_> {
     /// The lines that supply it, if it is in the tables.
     pub fn known_lines(&self) -> Vec<String> {
-        let header = |table: &[(&'static str, &str)]| {
-            table
-                .iter()
-                .find(|(_, names)| names.split(' ').any(|name| name == self.name))
-                .map(|&(header, _)| header)
+        let name = self.name;
+        let header_in = |table: &[(&'static str, &str)]| {
+            let row = table.iter().find(|(_, names)| names.split(' ').contains(name));
+            row.map(|&(header, _)| header)
         };
-        match (header(C_NAMES), header(STD_NAMES)) {
+        match (header_in(C_NAMES), header_in(STD_NAMES)) {
             (Some(header), _) if self.is_qualified => {
                 vec![format!("#include <c{}>", header.trim_end_matches(".h"))]
             }
             (Some(header), _) => vec![format!("#include <{header}>")],
-            (_, Some(header)) => self.lines(header),
-            // Any header declares the namespace, and the next error will name what is wanted from it.
-            _ if self.name == "std" => vec!["#include <cstddef>".to_owned()],
-            _ => MICROSOFT_NAMES
-                .iter()
-                .filter(|&&(name, _)| name == self.name)
-                .map(|&(_, line)| line.to_owned())
-                .collect(),
+            (_, Some(header)) => self.lines(header, format!("using std::{name};")),
+            // Any header declares the namespace, and the next error will name what is wanted.
+            _ if name == "std" => vec!["#include <cstddef>".to_owned()],
+            _ => {
+                let rows = MICROSOFT_NAMES.iter().filter(|&&(known, _)| known == name);
+                rows.map(|(_, meaning)| format!("#define {name} {meaning}")).collect()
+            }
         }
     }
 
     /// The lines that supply it if it is anywhere in the standard library.
     pub fn guessed_lines(&self) -> Vec<String> {
-        let using = (!self.is_qualified).then(|| "using namespace std;".to_owned());
-        std::iter::once("#include <bits/stdc++.h>".to_owned()).chain(using).collect()
+        self.lines("bits/stdc++.h", "using namespace std;".to_owned())
     }
 
-    fn lines(&self, header: &str) -> Vec<String> {
-        let using = (!self.is_qualified).then(|| format!("using std::{};", self.name));
-        std::iter::once(format!("#include <{header}>")).chain(using).collect()
+    fn lines(&self, header: &str, using: String) -> Vec<String> {
+        let include = format!("#include <{header}>");
+        if self.is_qualified { vec![include] } else { vec![include, using] }
     }
 }

@@ -1,0 +1,115 @@
+//! The starts of a run and both sides' keys, all drawn from its seed.
+//!
+//! Each half of a key and each pile has a ChaCha8 stream of its own, read at the start's number. So
+//! any start can be dealt without those before it. Saved runs depend on this layout.
+
+use std::array;
+use std::ops::Range;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::lanes::LANES;
+use super::{Setup, Starts};
+use crate::game::{MAX_PILES, Position, PositionBuf, Rules};
+use crate::strategy::GameRng;
+
+/// What random numbers are for. Each purpose has a ChaCha8 key of its own.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Starts,
+    /// The keys of players that are given a single position.
+    Examining,
+    /// The positions of a grading, and their order.
+    Grading,
+}
+
+impl Purpose {
+    pub fn generator(self, seed: u64, stream: u64) -> ChaCha8Rng {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8] = self as u8;
+        let mut rng = ChaCha8Rng::from_seed(key);
+        rng.set_stream(stream);
+        rng
+    }
+}
+
+/// Consecutive starts.
+#[derive(Default)]
+pub(crate) struct Deal {
+    /// The number of the first start.
+    pub first: u64,
+    /// The low and high halves of the chooser's key, those of the other side's, then each pile.
+    pub columns: Vec<Vec<u32>>,
+}
+
+impl Deal {
+    pub const KEY_COLUMNS: usize = 4;
+    /// Fills a batch, and still fits the processor's cache.
+    pub const LARGEST: usize = LANES;
+
+    /// Cuts a range of starts into deals of at most this size.
+    pub fn portions(starts: Range<u64>, size: usize) -> impl Iterator<Item = Range<u64>> {
+        let end = starts.end;
+        starts.step_by(size).map(move |first| first..end.min(first + size as u64))
+    }
+
+    /// These positions, each with keys that follow from the seed and its piles.
+    pub fn of_positions(positions: &[PositionBuf], seed: u64) -> Self {
+        let mut columns = vec![Vec::new(); Self::KEY_COLUMNS + positions[0].piles().len()];
+        for piles in positions.iter().map(PositionBuf::piles) {
+            let stream = piles.iter().fold(0u64, |hash, &stones| {
+                hash.wrapping_mul(0x0100_0000_01B3).wrapping_add(stones.into())
+            });
+            let mut keys = [0; Self::KEY_COLUMNS];
+            Purpose::Examining.generator(seed, stream).fill(&mut keys[..]);
+            for (column, &value) in columns.iter_mut().zip(keys.iter().chain(piles)) {
+                column.push(value);
+            }
+        }
+        Self { first: 0, columns }
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns[0].len()
+    }
+
+    pub fn position(&self, rules: Rules, index: usize) -> PositionBuf {
+        let piles = &self.columns[Self::KEY_COLUMNS..];
+        let slots: [u32; MAX_PILES] =
+            array::from_fn(|pile| piles.get(pile).map_or(0, |column| column[index]));
+        Position::leading(rules, &slots).into()
+    }
+}
+
+impl Setup {
+    /// Deals the starts with these numbers, reusing the space of an earlier deal.
+    pub(crate) fn deal(&self, numbers: Range<u64>, deal: &mut Deal) {
+        let count = (numbers.end - numbers.start) as usize;
+        deal.first = numbers.start;
+        deal.columns.resize_with(Deal::KEY_COLUMNS + self.rules().piles(), Vec::new);
+        for (stream, column) in deal.columns.iter_mut().enumerate() {
+            column.resize(count, 0);
+            match (stream.checked_sub(Deal::KEY_COLUMNS), self.starts()) {
+                (None, _) => self.draw(stream, numbers.start, column),
+                (Some(_), Starts::Drawn(stones)) => {
+                    let (low, span) = (*stones.start(), stones.end() - stones.start() + 1);
+                    self.draw(stream, numbers.start, column);
+                    column.iter_mut().for_each(|bits| *bits = low + GameRng::scale(*bits, span));
+                }
+                (Some(pile), Starts::Fixed(positions)) => {
+                    let skipped = (numbers.start % positions.len() as u64) as usize;
+                    let turns = positions[skipped..].iter().chain(positions.iter().cycle());
+                    column.iter_mut().zip(turns).for_each(|(stones, piles)| *stones = piles[pile]);
+                }
+            }
+        }
+    }
+
+    fn draw(&self, stream: usize, first_word: u64, words: &mut [u32]) {
+        let mut rng = Purpose::Starts.generator(self.seed(), stream as u64);
+        rng.set_word_pos(first_word.into());
+        rng.fill(words);
+    }
+}

@@ -1,0 +1,96 @@
+//! The rules, the starts and the seed of a run.
+
+use std::ops::RangeInclusive;
+
+use crate::game::{Position, Rules, RulesError};
+
+/// The most stones in a pile of a start.
+pub const MAX_STONES: u32 = 1_000_000;
+
+/// Where starting positions come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Starts {
+    /// Each pile is drawn from this range, independently and uniformly.
+    Drawn(RangeInclusive<u32>),
+    /// These positions take turns.
+    Fixed(Vec<Vec<u32>>),
+}
+
+/// All that a game depends on, apart from its number and its players.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    rules: Rules,
+    starts: Starts,
+    seed: u64,
+}
+
+/// Why some starts cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// The range's ends are in the wrong order.
+    #[error("the range of stones {0}..{1} is empty: put the smaller number first, as in {1}..{0}")]
+    Reversed(u32, u32),
+    /// The range includes 0.
+    #[error("drawn piles have at least 1 stone: begin the range at 1")]
+    EmptyPiles,
+    /// A pile is larger than [`MAX_STONES`].
+    #[error("a pile of {0} stones is too large: the most is {MAX_STONES}")]
+    TooManyStones(u32),
+    /// There is no position, or one has no stones.
+    #[error("a start needs at least one stone")]
+    NoStones,
+    /// No game has this name.
+    #[error("there is no game '{0}': choose from nim, bash, wythoff")]
+    UnknownGame(String),
+    /// A position does not fit the rules.
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+}
+
+impl Setup {
+    /// Checks that every start is a game in progress under the rules.
+    pub fn new(rules: Rules, starts: Starts, seed: u64) -> Result<Self, SetupError> {
+        let largest = match &starts {
+            Starts::Drawn(stones) if stones.is_empty() => {
+                return Err(SetupError::Reversed(*stones.start(), *stones.end()));
+            }
+            Starts::Drawn(stones) if stones.contains(&0) => return Err(SetupError::EmptyPiles),
+            Starts::Drawn(stones) => *stones.end(),
+            Starts::Fixed(positions) => {
+                for piles in positions {
+                    if Position::new(rules, piles)?.is_over() {
+                        return Err(SetupError::NoStones);
+                    }
+                }
+                positions.iter().flatten().copied().max().ok_or(SetupError::NoStones)?
+            }
+        };
+        if largest > MAX_STONES {
+            return Err(SetupError::TooManyStones(largest));
+        }
+        Ok(Self { rules, starts, seed })
+    }
+
+    /// The rules of every game.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Where the starting positions come from.
+    pub fn starts(&self) -> &Starts {
+        &self.starts
+    }
+
+    /// The seed of the starts and of the players' random numbers.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+}
+
+/// Four-pile Nim with 1 to 10 stones a pile, and seed 42.
+impl Default for Setup {
+    fn default() -> Self {
+        Self { rules: Rules::FOUR_PILE_NIM, starts: Starts::Drawn(1..=10), seed: 42 }
+    }
+}

@@ -1,0 +1,81 @@
+//! The values that `grading.html` shows.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use minijinja::{Value, context};
+
+use super::{render, width};
+use crate::grade::Grading;
+use crate::report::table::percent;
+use crate::report::text::counted;
+use crate::report::{GradeRow, Graded, Status, describe_setup};
+
+/// Writes the page of a grading.
+pub fn write_grading_report(
+    grading: &Grading,
+    class: &[Graded],
+    out: impl Write,
+) -> io::Result<()> {
+    let total = grading.rubric().total();
+    let size = counted(class.len() as u64, "submission");
+    let page = context! {
+        title => "Grades",
+        setting => format!("{}, {size}", describe_setup(grading.setup())),
+        total => total.to_string(),
+        floor => format!("{:.2}", grading.floor()),
+        unscored => class.iter().filter(|graded| graded.row.score.is_empty()).count(),
+        histogram => histogram(class, total),
+        findings => findings(class),
+        rows => Value::from_iter(class.iter().map(|graded| row(&graded.row, total))),
+    };
+    render(include_str!("grading.html"), page, out)
+}
+
+/// Ten bins, and one more for full marks.
+fn histogram(class: &[Graded], total: f64) -> Value {
+    let mut bins = [0usize; 11];
+    for score in class.iter().filter_map(|graded| graded.row.points()) {
+        bins[((10.0 * score / total + 1e-9) as usize).min(10)] += 1;
+    }
+    let tallest = bins.into_iter().fold(1, usize::max);
+    Value::from_iter(bins.into_iter().enumerate().map(|(bin, count)| {
+        let edge = (total * bin as f64 * 10.0).round() / 100.0;
+        let label = if bin == 10 { total.to_string() } else { format!("{edge}–") };
+        context! { label, count, bar => width(count as f64 / tallest as f64) }
+    }))
+}
+
+/// The commonest first.
+fn findings(class: &[Graded]) -> Value {
+    let titles = class.iter().flat_map(|Graded { row, findings, .. }| {
+        let status = match row.status {
+            Status::Graded => None,
+            Status::CompileError => Some("Does not build or start"),
+            Status::NoStrategy => Some("Has no strategy"),
+            Status::NeedsReview => Some("Needs review"),
+            Status::Error => Some("Could not be graded"),
+        };
+        findings.iter().map(String::as_str).chain(status)
+    });
+    let counts = titles.counts();
+    let most = counts.values().copied().fold(1, usize::max);
+    let counts = counts.into_iter().sorted_by_key(|&(title, count)| (Reverse(count), title));
+    Value::from_iter(counts.map(|(title, count)| {
+        context! { title, count, bar => width(count as f64 / most as f64) }
+    }))
+}
+
+fn row(row: &GradeRow, total: f64) -> Value {
+    context! {
+        name => row.submission.as_str(),
+        late => row.late,
+        score => row.score_or_status().replace('_', " "),
+        needs_attention => row.score.is_empty(),
+        bar => width(row.points().unwrap_or(0.0) / total),
+        parts => row.shares().map(percent),
+        counterexample => &row.counterexample,
+        note => row.note.as_str(),
+    }
+}
