@@ -22,36 +22,32 @@ pub struct Class {
     size: usize,
 }
 
+impl Kind {
+    fn source(self, student: usize) -> String {
+        const HEADER: &str = include_str!("../../tests/fixtures/correct/table_search/myAI.h");
+        const SOURCE: &str = include_str!("../../tests/fixtures/correct/table_search/myAI.cpp");
+        let own_draw = format!("(rand() / 2 + {student}) % arr");
+        let nim_sum = include_str!("bots/nim_sum.cpp").replace("rand() % arr", &own_draw);
+        let body = match self {
+            Self::NimSum if student % 20 < 2 => nim_sum.replace("!= 0; }", "> 1; }"),
+            Self::NimSum => nim_sum,
+            Self::Hanging => nim_sum.replacen("for (", "while (sum) {}\nfor (", 1),
+            Self::TableSearch => SOURCE.replace("#include \"myAI.h\"", HEADER),
+        };
+        let header = ["bits/stdc++.h", "iostream"][student % 2];
+        format!("#include <{header}>\nusing namespace std;\n// student {student}\n{body}")
+    }
+}
+
 impl Class {
     pub fn write(kind: Kind, size: usize) -> Self {
-        let class =
-            Self { folder: tempfile::tempdir_in(scratch("")).expect("a scratch folder"), size };
-        fs::create_dir(class.folder.path().join("class")).expect("a scratch folder");
+        let folder = tempfile::tempdir_in(scratch("")).expect("a scratch folder");
+        fs::create_dir(folder.path().join("class")).expect("a scratch folder");
         for student in 0..size {
-            let nim_sum = include_str!("bots/nim_sum.cpp")
-                .replace("rand() % arr", &format!("(rand() / 2 + {student}) % arr"));
-            let body = match kind {
-                Kind::NimSum if student % 20 < 2 => nim_sum.replace("!= 0; }", "> 1; }"),
-                Kind::NimSum => nim_sum,
-                Kind::Hanging => nim_sum.replace(
-                    "        for (pile = 0; pile < 4",
-                    "        while (sum) {}\n        for (pile = 0; pile < 4",
-                ),
-                Kind::TableSearch => {
-                    let source = include_str!("../../tests/fixtures/correct/table_search/myAI.cpp");
-                    source.replace(
-                        "#include \"myAI.h\"",
-                        include_str!("../../tests/fixtures/correct/table_search/myAI.h"),
-                    )
-                }
-            };
-            let header = ["bits/stdc++.h", "iostream"][student % 2];
-            let text =
-                format!("#include <{header}>\nusing namespace std;\n// student {student}\n{body}");
-            fs::write(class.folder.path().join(format!("class/s{student}.cpp")), text)
-                .expect("room for a file");
+            let path = folder.path().join(format!("class/s{student}.cpp"));
+            fs::write(path, kind.source(student)).expect("room for a file");
         }
-        class
+        Self { folder, size }
     }
 
     /// Files a second.
@@ -60,8 +56,8 @@ impl Class {
             let args = ["-O2", "-c", "-o", "/dev/null", &format!("class/s{student}.cpp")];
             output(Command::new("g++").args(args).current_dir(self.folder.path()));
         };
-        self.size as f64
-            / seconds(|| (0..self.size).into_par_iter().with_max_len(1).for_each(compile))
+        let students = (0..self.size).into_par_iter().with_max_len(1);
+        self.size as f64 / seconds(|| students.for_each(compile))
     }
 
     /// Files a second.
@@ -76,18 +72,13 @@ impl Class {
     pub fn round_robin(&self) -> f64 {
         self.run("tournament class --against random --starts 1 --out warm-up");
         let games = 1000 * self.size * (self.size - 1) / 2;
-        games as f64
-            / seconds(|| self.run("tournament class --starts 500 --out run"))
-            / rayon::current_num_threads() as f64
+        let seconds = seconds(|| self.run("tournament class --starts 500 --out run"));
+        games as f64 / seconds / rayon::current_num_threads() as f64
     }
 
     fn run(&self, args: &str) {
-        let folder = self.folder.path();
-        output(
-            Command::new(PROGRAM)
-                .args(args.split(' '))
-                .current_dir(folder)
-                .env("NIM_ARENA_CACHE", folder.join("cache")),
-        );
+        let mut command = Command::new(PROGRAM);
+        command.args(args.split(' ')).current_dir(&self.folder);
+        output(command.env("NIM_ARENA_CACHE", self.folder.path().join("cache")));
     }
 }

@@ -4,12 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-static LOOP: LazyLock<PathBuf> = LazyLock::new(|| {
-    let program = scratch("loop");
-    output(Command::new("g++").arg("-O2").arg(baseline("loop.cpp")).arg("-o").arg(&program));
-    program
-});
-
 static OPEN_SPIEL_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     let environment = scratch("open-spiel");
     output(Command::new("python3").args(["-m", "venv"]).arg(&environment));
@@ -18,9 +12,13 @@ static OPEN_SPIEL_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     python
 });
 
-/// Games a second.
-pub fn plain_loop() -> f64 {
-    last_figure(Command::new(&*LOOP).arg("500000"))
+/// Games a second, given a C++ file in `baseline/`, its compiler flags and its arguments.
+pub fn cpp_loop(file: &str, flags: &str, args: &str) -> f64 {
+    let folder = tempfile::tempdir_in(scratch("")).expect("a scratch folder");
+    let mut compiler = Command::new("g++");
+    compiler.args(["-O2", "-o", "loop"]).args(flags.split_whitespace()).arg(baseline(file));
+    output(compiler.current_dir(&folder));
+    last_figure(Command::new(folder.path().join("loop")).args(args.split(' ')).current_dir(&folder))
 }
 
 /// Games a second, given a script in `baseline/` and its arguments.
@@ -30,11 +28,8 @@ pub fn open_spiel(words: &[&str]) -> f64 {
 
 /// Each peer times itself, without its start-up, and prints the figure last.
 fn last_figure(command: &mut Command) -> f64 {
-    output(command)
-        .lines()
-        .last()
-        .and_then(|line| line.parse().ok())
-        .expect("a figure on the last line")
+    let figure = output(command).lines().last().and_then(|line| line.parse().ok());
+    figure.expect("a figure on the last line")
 }
 
 fn baseline(file: &str) -> PathBuf {

@@ -12,35 +12,24 @@ use crate::peers::{output, scratch};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_nim-arena");
 
-/// Per second of wall-clock time.
-pub struct Speed {
-    pub games: f64,
-    pub moves: f64,
-}
-
 pub fn seconds(work: impl FnOnce()) -> f64 {
     let began = Instant::now();
     work();
     began.elapsed().as_secs_f64()
 }
 
-/// The harness and all its submissions' processes are held to this many cores.
-pub fn tournament(cores: usize, args: &str) -> Speed {
+/// Games a second. The harness and all its submissions' processes are held to this many cores.
+pub fn tournament(cores: usize, args: &str) -> f64 {
     let out = tempfile::tempdir_in(scratch("")).expect("a scratch folder");
     let mut command = Command::new("taskset");
     command.args(["--cpu-list", &format!("0-{}", cores - 1), PROGRAM, "tournament"]);
-    command
-        .args(args.split(' '))
-        .arg("--out")
-        .arg(out.path())
-        .env("NIM_ARENA_CACHE", scratch("cache"));
+    command.args(args.split(' ')).arg("--out").arg(out.path());
+    command.env("NIM_ARENA_CACHE", scratch("cache"));
     let seconds = seconds(|| drop(output(&mut command)));
-    let matches: Vec<MatchRow> =
-        read_csv(File::open(out.path().join("matches.csv")).expect("the run's matches"))
-            .expect("valid CSV");
+    let file = File::open(out.path().join("matches.csv")).expect("the run's matches");
+    let matches: Vec<MatchRow> = read_csv(file).expect("valid CSV");
     assert!(matches.iter().all(|row| row.forfeits == 0), "a forfeit is no game to time");
-    let total = |count: fn(&MatchRow) -> u64| matches.iter().map(count).sum::<u64>() as f64;
-    Speed { games: total(|row| row.wins) / seconds, moves: total(|row| row.moves) / seconds }
+    matches.iter().map(|row| row.wins).sum::<u64>() as f64 / seconds
 }
 
 pub fn builtins(names: &[&str]) -> Vec<Player> {
@@ -54,6 +43,6 @@ pub fn library(cpu: Cpu, players: Vec<Player>) -> f64 {
         Setup::new(Rules::FOUR_PILE_NIM, Starts::Drawn(1..=100), 42).expect("a valid setup");
     let tournament = Tournament::round_robin(setup, STARTS, players).expect("a valid tournament");
     let run = Tuning { threads: 1, cpu, ..Tuning::default() }.into();
-    (2 * STARTS * tournament.lineup().matches() as u64) as f64
-        / seconds(|| drop(tournament.run_with(run).expect("a finished run")))
+    let games = 2 * STARTS * tournament.lineup().matches() as u64;
+    games as f64 / seconds(|| drop(tournament.run_with(run).expect("a finished run")))
 }

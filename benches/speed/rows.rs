@@ -1,160 +1,147 @@
 //! What is measured, and against what.
 
+use itertools::Itertools;
 use nim_arena::Player;
 use nim_arena::referee::Cpu;
 
 use crate::class::{Class, Kind};
-use crate::{Measure, Row, peers, product};
+use crate::{peers, product};
 
 /// The library's own `greedy`, compiled here as a user's crate would compile it.
 #[path = "../../strategies/greedy.rs"]
 mod own;
 
-/// The games that `loop.cpp` plays average this many moves.
-const MOVES_PER_LOOP_GAME: f64 = 10.35;
+/// One measurement, per second.
+type Measure = Box<dyn Fn() -> f64>;
+
+pub struct Row {
+    pub name: String,
+    pub unit: &'static str,
+    pub rounds: usize,
+    pub ours: Measure,
+    pub peer: Peer,
+}
+
+pub struct Peer {
+    pub name: &'static str,
+    pub measure: Measure,
+}
 
 pub fn all() -> Vec<Row> {
-    [built_in(), library(), submissions(), classes()].into_iter().flatten().collect()
+    [built_in(), other_rules(), library(), submissions(), classes()].into_iter().flatten().collect()
 }
 
-fn row(
-    name: &str,
-    unit: &'static str,
-    peer: (&'static str, Measure),
-    ours: impl Fn() -> f64 + 'static,
-) -> Row {
-    Row { name: name.to_owned(), unit, rounds: 3, ours: Box::new(ours), peer }
+fn row(name: &str, peer: Peer, ours: impl Fn() -> f64 + 'static) -> Row {
+    Row { name: name.to_owned(), unit: "games", rounds: 3, ours: Box::new(ours), peer }
 }
 
-fn plain_loop(factor: f64) -> (&'static str, Measure) {
-    ("`loop.cpp`", Box::new(move || factor * peers::plain_loop()))
+/// A tournament on one core.
+fn command(name: &str, peer: Peer, args: impl AsRef<str> + 'static) -> Row {
+    row(name, peer, move || product::tournament(1, args.as_ref()))
 }
 
-fn open_spiel_native() -> (&'static str, Measure) {
-    ("OpenSpiel, C++ bots", Box::new(|| peers::open_spiel(&["openspiel_nim.py", "native"])))
+fn peer(name: &'static str, measure: impl Fn() -> f64 + 'static) -> Peer {
+    Peer { name, measure: Box::new(measure) }
+}
+
+fn plain_loop() -> Peer {
+    peer("`loop.cpp`", || peers::cpp_loop("loop.cpp", "", "500000"))
+}
+
+fn any_rules(flags: &'static str, args: &'static str) -> Peer {
+    peer("`any_rules.cpp`", move || peers::cpp_loop("any_rules.cpp", flags, args))
+}
+
+fn native_bots() -> Peer {
+    peer("OpenSpiel, C++ bots", || peers::open_spiel(&["openspiel_nim.py", "native"]))
+}
+
+fn python_bots() -> Peer {
+    peer("OpenSpiel, Python bots", || peers::open_spiel(&["openspiel_nim.py", "python"]))
 }
 
 fn built_in() -> Vec<Row> {
-    let games = |name, args: &'static str| {
-        row(name, "games", plain_loop(1.0), move || product::tournament(1, args).games)
-    };
-    let moves = |name, args: String| {
-        row(name, "moves", plain_loop(MOVES_PER_LOOP_GAME), move || {
-            product::tournament(1, &args).moves
-        })
-    };
-    let noisy: Vec<_> =
-        (1..=200).map(|step| format!("noisy:{}", f64::from(step) / 200.0)).collect();
-    let searcher =
-        ("OpenSpiel, C++ MCTS", Box::new(|| peers::open_spiel(&["openspiel_mcts.py"])) as Measure);
+    let noisy = (1..=200).map(|step| format!("noisy:{}", f64::from(step) / 200.0)).join(" ");
+    let searcher = peer("OpenSpiel, C++ MCTS", || peers::open_spiel(&["openspiel_mcts.py"]));
+    let on_two_cores = || product::tournament(2, "--stones 1..100 --starts 20000000");
+    let (logger, logged) =
+        (any_rules("", "300000 log"), "--stones 1..100 --starts 300000 --log-games");
     vec![
-        games("Four-pile Nim", "--stones 1..100 --starts 10000000"),
-        row("Four-pile Nim, two cores", "games", plain_loop(1.0), || {
-            product::tournament(2, "--stones 1..100 --starts 20000000").games
-        }),
-        games("Four-pile Nim, `--log-games`", "--stones 1..100 --starts 300000 --log-games"),
-        moves("Piles of 10", "--starts 5000000".into()),
-        moves("Piles of 1,000,000", "--stones 1..1000000 --starts 2000000".into()),
-        moves("2 players", "uniform endgame:20 --stones 1..30 --starts 5000000".into()),
-        moves("200 players", format!("{} --starts 1000", noisy.join(" "))),
-        moves("1 pile", "--piles 1 --starts 5000000".into()),
-        moves(
-            "6 piles, misère, largest take 3",
-            "--piles 6 --misere --max-take 3 --starts 500000".into(),
-        ),
-        moves("16 piles", "--piles 16 --starts 300000".into()),
-        moves("Bash", "--game bash --starts 2000000".into()),
-        moves("Bash, 1,000,000 stones", "--game bash --stones 1..1000000 --starts 300".into()),
-        moves("Wythoff", "--game wythoff --starts 5000000".into()),
-        row("`mcts:100`", "games", searcher, || {
-            product::tournament(1, "mcts:100 random --starts 3000").games
-        }),
+        command("Four-pile Nim", plain_loop(), "--stones 1..100 --starts 10000000"),
+        row("Four-pile Nim, two cores", plain_loop(), on_two_cores),
+        command("Four-pile Nim, `--log-games`", logger, logged),
+        command("2 players", plain_loop(), "uniform endgame:20 --stones 1..100 --starts 10000000"),
+        command("200 players", plain_loop(), format!("{noisy} --stones 1..100 --starts 1000")),
+        command("`mcts:100`", searcher, "mcts:100 random --starts 3000"),
     ]
+}
+
+fn other_rules() -> Vec<Row> {
+    #[rustfmt::skip]
+    let rows = [
+        ("Piles of 10", "--starts 10000000", "-DSTONES=10", "500000"),
+        ("Piles of 1,000,000", "--stones 1..1000000 --starts 3000000", "-DSTONES=1000000", "200000"),
+        ("1 pile", "--piles 1 --starts 20000000", "-DSTONES=10 -DPILES=1", "5000000"),
+        ("3 piles", "--piles 3 --starts 10000000", "-DSTONES=10 -DPILES=3", "500000"),
+        ("16 piles", "--piles 16 --starts 1000000", "-DSTONES=10 -DPILES=16", "100000"),
+        ("6 piles, misère, largest take 3", "--piles 6 --misere --max-take 3 --starts 2000000",
+            "-DSTONES=10 -DPILES=6 -DMISERE -DMAX_TAKE=3", "200000"),
+        ("Bash", "--game bash --starts 5000000", "-DPILES=1 -DMAX_TAKE=3", "500000"),
+        ("Bash, 1,000,000 stones", "--game bash --stones 1..1000000 --starts 1000",
+            "-DPILES=1 -DMAX_TAKE=3 -DSTONES=1000000", "300"),
+        ("Wythoff", "--game wythoff --starts 10000000", "-DPILES=2 -DWYTHOFF", "1000000"),
+    ];
+    rows.map(|(name, args, flags, starts)| command(name, any_rules(flags, starts), args)).into()
 }
 
 fn library() -> Vec<Row> {
     let levels = Cpu::levels().into_iter().map(|(level, cpu)| {
-        row(&format!("Library, {level}"), "games", plain_loop(1.0), move || {
-            product::library(cpu, product::builtins(&["random", "greedy", "optimal"]))
-        })
+        let ours =
+            move || product::library(cpu, product::builtins(&["random", "greedy", "optimal"]));
+        row(&format!("Library, {level}"), plain_loop(), ours)
     });
-    let built_in = || product::library(Cpu::default(), product::builtins(&["random", "greedy"]));
-    let own = row(
-        "Library, a strategy in another crate",
-        "games",
-        ("the same, built in", Box::new(built_in)),
-        || {
-            product::library(
-                Cpu::default(),
-                [product::builtins(&["random"]), vec![Player::new("own", || own::Greedy)]].concat(),
-            )
-        },
-    );
-    levels.chain([own]).collect()
+    let against_random = |player| {
+        product::library(Cpu::default(), [product::builtins(&["random"]), player].concat())
+    };
+    let built_in =
+        peer("the same, built in", move || against_random(product::builtins(&["greedy"])));
+    let own = move || against_random(vec![Player::new("own", || own::Greedy)]);
+    levels.chain([row("Library, a strategy in another crate", built_in, own)]).collect()
 }
 
 fn submissions() -> Vec<Row> {
-    let python = || {
-        (
-            "OpenSpiel, Python bots",
-            Box::new(|| peers::open_spiel(&["openspiel_nim.py", "python"])) as Measure,
-        )
-    };
-    let row = |name, peer, args: &'static str| {
-        let args = format!("{} --stones 1..100", args.replace("bots/", "benches/speed/bots/"));
-        row(&format!("Submission: {name}"), "games", peer, move || {
-            product::tournament(1, &args).games
-        })
-    };
-    vec![
-        row("C++", open_spiel_native(), "bots/nim_sum.cpp random --starts 500000"),
-        row(
-            "C++, small globals",
-            open_spiel_native(),
-            "bots/small_globals.cpp random --starts 500000",
-        ),
-        row(
-            "C++, global `mt19937`",
-            open_spiel_native(),
-            "bots/global_mt19937.cpp random --starts 200000",
-        ),
-        row(
-            "C++, `--fork-per-game`",
-            open_spiel_native(),
-            "bots/nim_sum.cpp random --starts 2000 --fork-per-game",
-        ),
-        row("Rust, small globals", open_spiel_native(), "bots/nim_sum.rs random --starts 500000"),
-        row(
-            "C++ against Rust",
-            open_spiel_native(),
-            "bots/nim_sum.cpp bots/nim_sum.rs --starts 200000",
-        ),
-        row("Python", python(), "bots/nim_sum.py random --starts 100000"),
-        row("Python with globals", python(), "bots/small_globals.py random --starts 50000"),
-        row("line protocol, in Python", python(), "bots/protocol.py random --starts 50000"),
-    ]
+    let rows = [
+        ("C++", native_bots(), "nim_sum.cpp random", 500_000),
+        ("C++, small globals", native_bots(), "small_globals.cpp random", 500_000),
+        ("C++, global `mt19937`", native_bots(), "global_mt19937.cpp random", 200_000),
+        ("C++, a 40 MB table", native_bots(), "large_table.cpp random", 200_000),
+        ("C++, `--fork-per-game`", native_bots(), "nim_sum.cpp random --fork-per-game", 2000),
+        ("Rust, small globals", native_bots(), "nim_sum.rs random", 500_000),
+        ("C++ against Rust", native_bots(), "nim_sum.cpp benches/speed/bots/nim_sum.rs", 200_000),
+        ("Python", python_bots(), "nim_sum.py random", 100_000),
+        ("Python with globals", python_bots(), "small_globals.py random", 100_000),
+        ("Python, `--fork-per-game`", python_bots(), "nim_sum.py random --fork-per-game", 500),
+        ("line protocol, in Python", python_bots(), "protocol.py random", 100_000),
+    ];
+    let rows = rows.map(|(name, peer, players, starts)| {
+        let args = format!("benches/speed/bots/{players} --stones 1..100 --starts {starts}");
+        command(&format!("Submission: {name}"), peer, args)
+    });
+    rows.into()
 }
 
 fn classes() -> Vec<Row> {
     let grading = |name: &str, kind, size, is_warm| {
-        let peer =
-            ("`g++ -O2 -c` alone", Box::new(move || Class::write(kind, size).compile()) as Measure);
-        Row {
-            rounds: 1,
-            ..row(&format!("Class: {name}"), "files", peer, move || {
-                Class::write(kind, size).grade(is_warm)
-            })
-        }
+        let compiler = peer("`g++ -O2 -c` alone", move || Class::write(kind, size).compile());
+        let ours = move || Class::write(kind, size).grade(is_warm);
+        Row { rounds: 1, unit: "files", ..row(&format!("Class: {name}"), compiler, ours) }
     };
-    let round_robin =
-        row("Class: round-robin of 200, per core", "games", open_spiel_native(), || {
-            Class::write(Kind::NimSum, 200).round_robin()
-        });
+    let round_robin = || Class::write(Kind::NimSum, 200).round_robin();
     vec![
         grading("grading 200, cold cache", Kind::NimSum, 200, false),
         grading("grading 200, warm cache", Kind::NimSum, 200, true),
         grading("grading 10 table searchers", Kind::TableSearch, 10, false),
         grading("grading 2 that hang", Kind::Hanging, 2, false),
-        Row { rounds: 1, ..round_robin },
+        Row { rounds: 1, ..row("Class: round-robin of 200, per core", native_bots(), round_robin) },
     ]
 }

@@ -42,7 +42,7 @@ impl Cpu {
             self.pinned::<1, _>(kernel, || Rules::BASH)
         } else if rules.game() == Game::Wythoff {
             self.pinned::<2, _>(kernel, move || Rules::WYTHOFF.with_misere(rules.is_misere()))
-        } else if K::IS_JUDGE && rules.max_take().is_none() {
+        } else if rules.game() == Game::Nim && rules.max_take().is_none() {
             by_pile_count!(any_take)
         } else {
             by_pile_count!(heaps)
@@ -70,9 +70,6 @@ impl Default for Cpu {
 /// A loop over lanes.
 pub(super) trait Kernel {
     type Output;
-
-    /// The judge gets more copies than a strategy, of which there are many to compile.
-    const IS_JUDGE: bool = false;
 
     /// Must be `#[inline(always)]`. `PILES` is the number of piles.
     fn run<const PILES: usize>(self, rules: Rules) -> Self::Output;

@@ -16,7 +16,6 @@ pub(super) struct CountWon<'a> {
 
 impl Kernel for CountWon<'_> {
     type Output = u32;
-    const IS_JUDGE: bool = true;
 
     #[inline(always)]
     fn run<const PILES: usize>(self, rules: Rules) -> u32 {
@@ -50,7 +49,6 @@ pub(super) struct Verdicts {
 
 impl Kernel for JudgeMoves<'_> {
     type Output = Verdicts;
-    const IS_JUDGE: bool = true;
 
     #[inline(always)]
     fn run<const PILES: usize>(self, rules: Rules) -> Verdicts {

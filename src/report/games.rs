@@ -81,16 +81,14 @@ fn encode_game(by_role: [&[u8]; 2], game: &GameRecord, out: &mut Vec<u8>) {
         out.extend_from_slice(bytes);
         out.push(b',');
     };
-    number(out, game.start, b',');
+    digits::push(out, game.start, b',');
     by_role.iter().for_each(|name| cell(out, name));
-    game.piles.piles().iter().for_each(|&stones| number(out, stones, b' '));
-    out.pop();
-    out.push(b',');
+    digits::push_piles(out, game.piles.piles().iter().copied(), b',');
     cell(out, name(game.first));
     cell(out, name(game.winner));
     for action in &game.moves {
-        number(out, action.pile as u8, b':');
-        number(out, action.take, b' ');
+        digits::push(out, action.pile as u64, b':');
+        digits::push(out, action.take.into(), b' ');
     }
     out.pop_if(|last| *last == b' ');
     out.push(b',');
@@ -102,12 +100,6 @@ fn encode_game(by_role: [&[u8]; 2], game: &GameRecord, out: &mut Vec<u8>) {
         }
     }
     out.push(b'\n');
-}
-
-#[inline(always)]
-fn number(out: &mut Vec<u8>, number: impl Into<u64>, separator: u8) {
-    digits::push(out, number);
-    out.push(separator);
 }
 
 fn quoted(text: &str) -> Vec<u8> {

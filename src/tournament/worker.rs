@@ -64,13 +64,15 @@ pub(super) struct Worker<'a> {
     shared: &'a Shared<'a>,
     seats: SeatPool<'a>,
     deal: Deal,
+    /// The bytes that the last task logged, which the next will likely need too.
+    last_rows: usize,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared) -> Self {
         let Tournament { lineup, players } = shared.tournament;
         let seats = SeatPool::new(players, &shared.timeouts, lineup.setup.rules(), shared.tuning);
-        Self { shared, seats, deal: Deal::default() }
+        Self { shared, seats, deal: Deal::default(), last_rows: 0 }
     }
 
     pub fn play(&mut self, task: Task) -> Result<Played, HarnessError> {
@@ -78,7 +80,7 @@ impl<'a> Worker<'a> {
         let pairs = &tournament.lineup.pairs[task.pairs.clone()];
         let mut tallies = vec![MatchTally::default(); pairs.len()];
         let mut spent = vec![[Duration::ZERO; 2]; pairs.len()];
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(self.last_rows * 5 / 4);
         let largest_deal = if encode.is_some() { LOGGED_DEAL } else { Deal::LARGEST };
         for numbers in Deal::portions(task.starts.clone(), largest_deal) {
             if encode.is_none() && !pairs.iter().any(|&pair| timeouts.may_play(pair)) {
@@ -96,6 +98,7 @@ impl<'a> Worker<'a> {
         for (&entrant, &time) in pairs.iter().flatten().zip(spent.iter().flatten()) {
             paces[entrant].note_one_of(pairs.len(), starts, time);
         }
+        self.last_rows = rows.len();
         Ok(Played { pairs: task.pairs, tallies, rows })
     }
 

@@ -19,16 +19,11 @@ pub(super) fn write_request(
     piles: impl Iterator<Item = u32>,
 ) {
     out.extend_from_slice(if key.is_some() { b"choose " } else { b"move " });
-    digits::push(out, game as u64);
+    digits::push(out, game as u64, b' ');
     if let Some(key) = key {
-        out.push(b' ');
-        digits::push(out, key);
+        digits::push(out, key, b' ');
     }
-    for stones in piles {
-        out.push(b' ');
-        digits::push(out, stones);
-    }
-    out.push(b'\n');
+    digits::push_piles(out, piles, b'\n');
 }
 
 /// A line from a submission or its host.
