@@ -176,7 +176,9 @@ where
     T: FromStr + PartialOrd + Copy + std::fmt::Display,
     S: Strategy + Copy + Send + Sync + 'static,
 {
-    let value = suffix.strip_prefix(':')?.parse().ok().filter(|value| range.contains(value))?;
+    // No parameter is negative, and -0 would be a second name for 0.
+    let text = suffix.strip_prefix(':').filter(|text| !text.starts_with('-'))?;
+    let value = text.parse().ok().filter(|value| range.contains(value))?;
     let strategy = make(value);
     Some(Player::new(format!("{name}:{value}"), move || strategy))
 }

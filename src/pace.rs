@@ -26,9 +26,9 @@ impl Pace {
         Self { target, ..Self::default() }
     }
 
-    /// The usual pace for a player. A linked one gets tasks long enough to fill the vector loops even
-    /// when a game has a million moves. A submission's whole batch must fit in the time limit of one
-    /// game.
+    /// The usual pace for a player. A linked one gets tasks long enough to fill the vector loops
+    /// even when a game has a million moves. A submission's whole batch must fit in the time limit
+    /// of one game.
     pub fn of(player: &Player) -> Self {
         Self::new(Duration::from_millis(if player.is_process() { 100 } else { 1000 }))
     }

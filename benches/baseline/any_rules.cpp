@@ -1,5 +1,6 @@
 // loop.cpp for other rules, which are compiled in by defining these, and with a log of games.
-// Usage: g++ -O2 -DPILES=16 any_rules.cpp -o loop && ./loop STARTS [LOG]     Prints games per second last.
+// Usage: g++ -O2 -DPILES=16 any_rules.cpp -o loop && ./loop STARTS [LOG]     Prints games per
+// second last.
 #ifndef PILES
 #define PILES 4
 #endif
@@ -115,8 +116,10 @@ static int winner(Player* const* sides, const int* start, int first) {
     for (int turn = first;; turn = !turn) {
         int pile, take, left = 0;
         sides[turn]->move(piles, pile, take);
-        if (pile < 0 || pile >= CHOICES || take < 1 || take > largest_take(piles, pile)) return !turn;
-        if (LOGGED) moves.append(std::to_string(pile)).append(":").append(std::to_string(take)).append(" ");
+        if (pile < 0 || pile >= CHOICES || take < 1 || take > largest_take(piles, pile))
+            return !turn;
+        if (LOGGED)
+            moves.append(std::to_string(pile)).append(":").append(std::to_string(take)).append(" ");
         if (is_both(pile)) piles[0] -= take, pile = PILES - 1;
         piles[pile] -= take;
 #pragma GCC unroll 16
@@ -126,14 +129,25 @@ static int winner(Player* const* sides, const int* start, int first) {
 }
 
 // Plays a game, and writes the row that games.csv has for it.
-static int log_game(FILE* log, long number, const char* const* names, Player* const* sides, const int* start,
-                    int chooser, int first) {
+static int log_game(FILE* log, long number, const char* const* names, Player* const* sides,
+                    const int* start, int chooser, int first) {
     static std::string row;
     moves.clear(), row.clear();
     const int won = winner<true>(sides, start, first);
-    row.append(std::to_string(number)).append(",").append(names[chooser]).append(",").append(names[!chooser]).append(",");
-    for (int i = 0; i < PILES; i++) row.append(std::to_string(start[i])).append(i + 1 < PILES ? " " : ",");
-    row.append(names[first]).append(",").append(names[won]).append(",").append(moves).append(",last_stone,\n");
+    row.append(std::to_string(number))
+        .append(",")
+        .append(names[chooser])
+        .append(",")
+        .append(names[!chooser])
+        .append(",");
+    for (int i = 0; i < PILES; i++)
+        row.append(std::to_string(start[i])).append(i + 1 < PILES ? " " : ",");
+    row.append(names[first])
+        .append(",")
+        .append(names[won])
+        .append(",")
+        .append(moves)
+        .append(",last_stone,\n");
     fwrite(row.data(), 1, row.size(), log);
     return won;
 }
@@ -154,7 +168,8 @@ int main(int count, char** argv) {
                 for (int& stones : start) stones = 1 + rand() % STONES;
                 for (int chooser : {0, 1}) {
                     const int first = sides[chooser]->goes_first(start) ? chooser : !chooser;
-                    wins += !(log ? log_game(log, s, pair, sides, start, chooser, first) : winner<false>(sides, start, first));
+                    wins += !(log ? log_game(log, s, pair, sides, start, chooser, first)
+                                  : winner<false>(sides, start, first));
                 }
             }
             printf("%s beats %s: %.5f\n", names[a], names[b], wins / (2.0 * starts));

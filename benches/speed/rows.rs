@@ -80,7 +80,8 @@ fn other_rules() -> Vec<Row> {
     #[rustfmt::skip]
     let rows = [
         ("Piles of 10", "--starts 10000000", "-DSTONES=10", "500000"),
-        ("Piles of 1,000,000", "--stones 1..1000000 --starts 3000000", "-DSTONES=1000000", "200000"),
+        ("Piles of 1,000,000", "--stones 1..1000000 --starts 3000000",
+            "-DSTONES=1000000", "200000"),
         ("1 pile", "--piles 1 --starts 20000000", "-DSTONES=10 -DPILES=1", "5000000"),
         ("3 piles", "--piles 3 --starts 10000000", "-DSTONES=10 -DPILES=3", "500000"),
         ("16 piles", "--piles 16 --starts 1000000", "-DSTONES=10 -DPILES=16", "100000"),

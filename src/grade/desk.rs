@@ -69,7 +69,7 @@ impl<'a> Desk<'a> {
         Ok(answers)
     }
 
-    /// Its game as the chooser from the first of these starts, and as many more as fit in one batch.
+    /// Its games as the chooser, from as many of these starts as fit in one batch.
     pub fn play(&mut self, starts: Range<u64>) -> Result<&[GameRecord], HarnessError> {
         let began = Instant::now();
         self.setup.deal(starts, &mut self.deal);

@@ -79,8 +79,8 @@ impl Referee {
         Ok(wanted.then_some(tally))
     }
 
-    /// Plays the first start of a deal, and as many more as fit in one batch, with the first seat as
-    /// the chooser.
+    /// Plays the first start of a deal, and as many more as fit in one batch, with the first seat
+    /// as the chooser.
     pub fn play_as_chooser(
         &mut self,
         seats: [&mut dyn Seat; 2],

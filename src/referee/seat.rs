@@ -25,7 +25,7 @@ pub(crate) trait Seat {
     /// Follows the table as it swap-removes these lanes, in this order.
     fn remove(&mut self, lanes: &[usize]);
 
-    /// The CPU time that its processes have used. Linked strategies have no limits, and report none.
+    /// The CPU time that its processes have used. A linked strategy has no limits.
     fn cpu_time(&self) -> Duration {
         Duration::ZERO
     }

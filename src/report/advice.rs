@@ -76,8 +76,8 @@ pub(super) fn remedy(cause: Cause, rules: Rules) -> String {
              from a pile that is not empty."
         }
         Cause::FailsAbove(stones) => &format!(
-            "It is right while no pile has more than {stones} stones. Look for a table that is too\n\
-             small, a loop that stops early, or a number that overflows."
+            "It is right while no pile has more than {stones} stones. Look for a table that is\n\
+             too small, a loop that stops early, or a number that overflows."
         ),
         Cause::InexactGoldenRatio => {
             "It goes wrong only next to the lost pairs. A constant such as 1.618 is too short:\n\

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::Graded;
 
-/// The score and the feedback, as plain text. Gradescope needs a score, so one that awaits review is 0.
+/// The score and the feedback, as plain text. Gradescope needs a score, so one that awaits review
+/// is 0.
 pub fn gradescope_json(graded: &Graded, total: f64) -> String {
     let score = graded.row.points().unwrap_or(0.0);
     let test = json!({

@@ -72,7 +72,7 @@ impl Checkpoint {
         }
     }
 
-    /// Drops the counts that a disqualification overrules, since they vary with the threads' timing.
+    /// Drops the counts that a disqualification overrules, since they vary with timing.
     pub(super) fn forget_overruled(&mut self, lineup: &Lineup) {
         for (pair, tally) in lineup.pairs.iter().zip(&mut self.matches) {
             if pair.iter().any(|&entrant| self.disqualified[entrant]) {

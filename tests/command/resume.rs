@@ -8,7 +8,7 @@ use nim_arena::GameRng;
 
 use crate::{Desk, contents};
 
-/// Kills the run at a random moment after each new checkpoint, up to `kills` times, and lets it finish.
+/// Kills the run soon after each new checkpoint, up to `kills` times, and then lets it finish.
 fn assert_resumes(desk: &Desk, args: &str, kills: u32) {
     desk.succeed(&format!("{args} --out plain"));
     let (mut rng, mut resumed) = (GameRng::new(1), false);

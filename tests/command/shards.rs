@@ -45,7 +45,8 @@ fn shards_agree_on_submissions_their_faults_and_who_is_disqualified() {
 
     // Each shard sees it hang three times, which only together are too many.
     desk.write("hangs.cpp", cpp("", "while (a[0] == 9) {}"));
-    let args = "hangs.cpp --against greedy --position 9,1,1,1 --position 1,2,3,4 --starts 12 --time-limit 0.05 --log-games";
+    let args = "hangs.cpp --against greedy --position 9,1,1,1 --position 1,2,3,4 \
+        --starts 12 --time-limit 0.05 --log-games";
     assert_merges(&desk, args, &[2]);
     assert_eq!(desk.rows("merged/forfeits.csv")[0]["reason"], "disqualified");
 }

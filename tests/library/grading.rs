@@ -138,7 +138,7 @@ fn a_sample_of_wythoff_positions_exposes_1_618() {
         let (a, b) = (position.piles()[0], position.piles()[1]);
         a.min(b) != (f64::from(a.abs_diff(b)) * 1.618) as u32
     }
-    let wythoff = Rules::new(Game::Wythoff, 2, None).unwrap();
+    let wythoff = Rules::WYTHOFF;
     assert_eq!(mark(drawn(wythoff, 100, 1), looks_won, right).score, Some(100.0));
     for most in [700, 2000, 1_000_000] {
         let marks = mark(drawn(wythoff, most, 1), looks_won, right);
@@ -181,7 +181,9 @@ fn a_part_with_no_positions_shares_out_its_weight() {
 fn a_rubric_sets_the_weights_and_refuses_what_it_does_not_know() {
     let always_first = Player::new("first", || Slipping(|_| true, right));
     let score = |rubric| Grading::new(Setup::default(), rubric).mark(&always_first).unwrap();
-    assert_eq!(score(rubric("\u{feff}total = 20\r\n[weights]\r\nchoice = 1\r\nwinning_moves = 1\r\nlost_moves = 0\r\ngames_won = 0")).score, Some(15.0));
+    let from_notepad = "\u{feff}total = 20\r\n[weights]\r\nchoice = 1\r\nwinning_moves = 1\r\n\
+                        lost_moves = 0\r\ngames_won = 0";
+    assert_eq!(score(rubric(from_notepad)).score, Some(15.0));
     let exam = score(Rubric::exam());
     assert_eq!(exam.score, Some(exam.parts[Part::GamesWon as usize].unwrap().right as f64 / 10.0));
     for (toml, words) in [

@@ -21,29 +21,16 @@ fn intervals_of_matches_and_standings_cover_the_exact_rates() {
             let players = builtins(&["random", "greedy", "optimal"]);
             let tournament =
                 Tournament::round_robin(drawn(Rules::FOUR_PILE_NIM, most, seed), 500, players);
-            let results = tournament
-                .unwrap()
-                .run_with(Tuning { threads: 1, ..Tuning::default() }.into())
-                .unwrap();
-            let (matches, standings) = (Vec::from_iter(results.matches()), results.standings());
-            let of_matches = PAIRS.into_iter().zip(rates).map(|(pair, exact)| {
-                (
-                    matches
-                        .iter()
-                        .find(|view| (view.player, view.opponent) == pair)
-                        .unwrap()
-                        .interval,
-                    exact,
-                )
-            });
+            let one_thread = Tuning { threads: 1, ..Tuning::default() };
+            let results = tournament.unwrap().run_with(one_thread.into()).unwrap();
+            let standings = results.standings();
+            let of_matches = PAIRS.map(|(a, b)| results.between(a, b).unwrap().interval);
             let of_standings = overall.map(|(player, sum)| {
-                (
-                    standings.iter().find(|standing| standing.player == player).unwrap().interval,
-                    sum / 2.0,
-                )
+                let standing = standings.iter().find(|standing| standing.player == player);
+                (standing.unwrap().interval, sum / 2.0)
             });
-            for (count, (interval, exact)) in covered.iter_mut().zip(of_matches.chain(of_standings))
-            {
+            let intervals = of_matches.into_iter().zip(rates).chain(of_standings);
+            for (count, (interval, exact)) in covered.iter_mut().zip(intervals) {
                 *count += u64::from((interval.low..=interval.high).contains(&exact));
             }
         }

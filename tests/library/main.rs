@@ -6,6 +6,7 @@ mod generator;
 mod grading;
 mod intake;
 mod intervals;
+mod names;
 mod own_strategies;
 mod plain_referee;
 mod players;

@@ -162,8 +162,8 @@ fn a_plain_loop_plays_the_same_four_pile_games() {
 
 #[test]
 fn a_plain_loop_plays_the_same_games_under_every_kind_of_rules() {
-    for rules in all_rules(8) {
-        compare!(rules, 200, Noisy { noise: 0.3 }, Random);
+    for rules in all_rules(16) {
+        compare!(rules, 150, Noisy { noise: 0.3 }, Random);
     }
 }
 

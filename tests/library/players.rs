@@ -70,7 +70,7 @@ fn assert_plays(
 fn each_heuristic_follows_its_stated_rule() {
     let nim = Rules::FOUR_PILE_NIM;
     let bash = Rules::new(Game::Bash, 3, Some(3)).unwrap();
-    let wythoff = Rules::new(Game::Wythoff, 2, None).unwrap();
+    let wythoff = Rules::WYTHOFF;
     let (third, sixth) = (1.0 / 3.0, 1.0 / 6.0);
     let at_random = [(1, 1, 0.5), (3, 1, 0.25), (3, 2, 0.25)];
 

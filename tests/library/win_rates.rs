@@ -26,7 +26,7 @@ fn win_rates_are_the_exact_ones_within_sampling_error() {
             Tournament::round_robin(drawn(Rules::FOUR_PILE_NIM, most, 7), STARTS, players);
         let results = tournament.unwrap().run().unwrap();
         for (pair, exact) in PAIRS.into_iter().zip(rates) {
-            let view = results.matches().find(|view| (view.player, view.opponent) == pair).unwrap();
+            let view = results.between(pair.0, pair.1).unwrap();
             // Four standard errors, if both games of a start always went the same way.
             let allowed = 4.0 * (exact * (1.0 - exact) / STARTS as f64).sqrt();
             assert!(

@@ -52,10 +52,12 @@ inline int64_t epoch() { return SECOND + state.identity % 500000000; }
 inline pid_t process_id() { return (1 << 23) + state.identity % (1 << 23); }
 
 inline int sleep_for(int64_t seconds, int64_t nanos) {
-    const int64_t span = seconds > sleep_limit / SECOND ? sleep_limit + 1 : seconds * SECOND + nanos;
+    const int64_t span =
+        seconds > sleep_limit / SECOND ? sleep_limit + 1 : seconds * SECOND + nanos;
     state.nanos += span;
     if ((state.slept += span) > sleep_limit) {
-        wire::fault("time", "slept for more than %g s in a game", static_cast<double>(sleep_limit) / SECOND);
+        wire::fault("time", "slept for more than %g s in a game",
+                    static_cast<double>(sleep_limit) / SECOND);
         wire::flush();
         _exit(1);
     }
@@ -80,14 +82,16 @@ ssize_t getrandom(void* bytes, size_t count, unsigned) {
 int getentropy(void* bytes, size_t count) { return getrandom(bytes, count, 0), 0; }
 
 // libstdc++'s std::random_device: _M_init, _M_fini, _M_getval and _M_getentropy.
-void _ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE(void*, void*) {}
+void _ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE(void*,
+                                                                                         void*) {}
 void _ZNSt13random_device7_M_finiEv(void*) {}
 unsigned _ZNSt13random_device9_M_getvalEv(void*) { return arc4random(); }
 double _ZNKSt13random_device13_M_getentropyEv(void*) { return 32; }
 
 // A second passes with each call: programs reseed with it until they like the number they draw.
 time_t time(time_t* also) noexcept {
-    const time_t seconds = chance::now() / chance::SECOND + chance::epoch() + chance::state.calendar_readings++;
+    const time_t seconds =
+        chance::now() / chance::SECOND + chance::epoch() + chance::state.calendar_readings++;
     if (also) *also = seconds;
     return seconds;
 }
@@ -96,11 +100,14 @@ clock_t clock() noexcept { return chance::now() / (chance::SECOND / CLOCKS_PER_S
 
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
     const int64_t nanos = chance::now();
-    *time = {nanos / chance::SECOND + (clock == CLOCK_REALTIME ? chance::epoch() : 0), nanos % chance::SECOND};
+    *time = {nanos / chance::SECOND + (clock == CLOCK_REALTIME ? chance::epoch() : 0),
+             nanos % chance::SECOND};
     return 0;
 }
 
-int timespec_get(timespec* time, int base) noexcept { return clock_gettime(CLOCK_REALTIME, time), base; }
+int timespec_get(timespec* time, int base) noexcept {
+    return clock_gettime(CLOCK_REALTIME, time), base;
+}
 
 int gettimeofday(timeval* time, void*) noexcept {
     timespec exact;
@@ -112,12 +119,16 @@ int gettimeofday(timeval* time, void*) noexcept {
 // Sleeping only moves the clocks on.
 unsigned sleep(unsigned seconds) { return chance::sleep_for(seconds, 0); }
 int usleep(useconds_t micros) { return chance::sleep_for(0, int64_t{1000} * micros); }
-int nanosleep(const timespec* span, timespec*) { return chance::sleep_for(span->tv_sec, span->tv_nsec); }
+int nanosleep(const timespec* span, timespec*) {
+    return chance::sleep_for(span->tv_sec, span->tv_nsec);
+}
 
 int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec*) {
     timespec from = {};
     if (flags & TIMER_ABSTIME) clock_gettime(clock, &from);
-    return time->tv_sec < from.tv_sec ? 0 : chance::sleep_for(time->tv_sec - from.tv_sec, time->tv_nsec - from.tv_nsec);
+    return time->tv_sec < from.tv_sec
+               ? 0
+               : chance::sleep_for(time->tv_sec - from.tv_sec, time->tv_nsec - from.tv_nsec);
 }
 
 pid_t getpid() noexcept { return chance::touch(), chance::process_id(); }

@@ -1,5 +1,5 @@
-// Appended to a C++ submission. It includes nothing and prefixes every name, so that it clashes with
-// nothing. `int` is whatever the submission's macros make it; `signed` is the host's.
+// Appended to a C++ submission. It includes nothing and prefixes every name, so that it clashes
+// with nothing. `int` is whatever the submission's macros make it; `signed` is the host's.
 #pragma GCC visibility push(default)
 extern "C" void nim_arena_fault(const char*, const char*, unsigned long) __attribute__((weak));
 
@@ -21,7 +21,8 @@ struct nim_arena_piles {
 };
 
 template <typename nim_arena_T>
-auto nim_arena_takes_copies(signed) -> decltype(static_cast<nim_arena_T*>(0)->action(0, 0, 0), true) {
+auto nim_arena_takes_copies(signed)
+    -> decltype(static_cast<nim_arena_T*>(0)->action(0, 0, 0), true) {
     return true;
 }
 
@@ -38,19 +39,22 @@ extern "C" void* nim_arena_create(unsigned long) { return new myAI; }
 
 extern "C" signed nim_arena_choose(void* nim_arena_player, signed* nim_arena_given) {
     nim_arena_piles nim_arena_arr(nim_arena_given);
-    return !!static_cast<myAI*>(nim_arena_player)->chose_act_first(nim_arena_arr.nim_arena_padded + 16);
+    return !!static_cast<myAI*>(nim_arena_player)
+                 ->chose_act_first(nim_arena_arr.nim_arena_padded + 16);
 }
 
-extern "C" void nim_arena_act(void* nim_arena_player, signed* nim_arena_given, long* nim_arena_pile_out,
-                              long* nim_arena_take_out) {
+extern "C" void nim_arena_act(void* nim_arena_player, signed* nim_arena_given,
+                              long* nim_arena_pile_out, long* nim_arena_take_out) {
     nim_arena_piles nim_arena_arr(nim_arena_given);
     const signed nim_arena_unset = -2023406815;
     int nim_arena_pile = nim_arena_unset, nim_arena_take = nim_arena_unset;
-    static_cast<myAI*>(nim_arena_player)->action(nim_arena_arr.nim_arena_padded + 16, nim_arena_pile, nim_arena_take);
+    static_cast<myAI*>(nim_arena_player)
+        ->action(nim_arena_arr.nim_arena_padded + 16, nim_arena_pile, nim_arena_take);
     *nim_arena_pile_out = nim_arena_pile;
     *nim_arena_take_out = nim_arena_take;
     const char* nim_arena_unset_part =
-        nim_arena_takes_copies<myAI>(0)     ? "cannot give a move: the pile and the take must be int&, not int"
+        nim_arena_takes_copies<myAI>(0)
+            ? "cannot give a move: the pile and the take must be int&, not int"
         : nim_arena_pile != nim_arena_unset ? "returned without setting the take"
         : nim_arena_take != nim_arena_unset ? "returned without setting the pile"
                                             : "returned without setting the pile or the take";

@@ -28,7 +28,7 @@ mod nim_arena_glue {
     }
 
     #[unsafe(no_mangle)]
-    extern "C" fn nim_arena_act(seat: &mut Seat, piles: &[u32; 16], pile: &mut i64, take: &mut i64) {
-        seat.act(piles, pile, take);
+    extern "C" fn nim_arena_act(seat: &mut Seat, at: &[u32; 16], pile: &mut i64, take: &mut i64) {
+        seat.act(at, pile, take);
     }
 }

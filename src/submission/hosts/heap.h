@@ -1,5 +1,5 @@
-// Replaces malloc with a heap whose blocks are zeroed, lie at repeatable addresses, and can be copied
-// as one range. Everything above its top is zero.
+// Replaces malloc with a heap whose blocks are zeroed, lie at repeatable addresses, and can be
+// copied as one range. Everything above its top is zero.
 #pragma once
 #include <sys/mman.h>
 
@@ -32,7 +32,9 @@ struct Regions {
     bool add(Region region) { return count < MOST && (items[count++] = region, true); }
 
     void remove(const char* place) {
-        count = std::remove_if(items, items + count, [&](Region region) { return region.begin == place; }) - items;
+        count = std::remove_if(items, items + count,
+                               [&](Region region) { return region.begin == place; }) -
+                items;
     }
 };
 
@@ -42,7 +44,9 @@ struct Header {
 };
 
 // Sizes go 32, 48, 64, 96, 128, ...
-constexpr size_t class_size(int size_class) { return size_t{16} * (2 + size_class % 2) << size_class / 2; }
+constexpr size_t class_size(int size_class) {
+    return size_t{16} * (2 + size_class % 2) << size_class / 2;
+}
 
 inline struct State {
     char* top;
@@ -62,7 +66,8 @@ inline std::atomic_flag is_locked = ATOMIC_FLAG_INIT;
 
 struct Lock {
     Lock() {
-        while (is_locked.test_and_set(std::memory_order_acquire)) {}
+        while (is_locked.test_and_set(std::memory_order_acquire)) {
+        }
     }
     ~Lock() { is_locked.clear(std::memory_order_release); }
 };
@@ -93,7 +98,8 @@ inline int class_of(size_t size) {
 
 // Makes room for this many bytes above the top.
 inline void extend(size_t size) {
-    if (!ceiling) state.top = floor = ceiling = static_cast<char*>(map(RESERVED, PROT_NONE, RESERVED));
+    if (!ceiling)
+        state.top = floor = ceiling = static_cast<char*>(map(RESERVED, PROT_NONE, RESERVED));
     if (state.top + size <= ceiling) return;
     const size_t more = (size / GROWTH + 1) * GROWTH;
     if (shared_end && ceiling + more > shared_end) outgrown();
@@ -173,7 +179,9 @@ void* calloc(size_t count, size_t size) noexcept {
     return heap::allocate(__builtin_mul_overflow(count, size, &size) ? SIZE_MAX : size);
 }
 
-void* aligned_alloc(size_t alignment, size_t size) noexcept { return heap::allocate(size, alignment); }
+void* aligned_alloc(size_t alignment, size_t size) noexcept {
+    return heap::allocate(size, alignment);
+}
 
 void* memalign(size_t alignment, size_t size) noexcept { return heap::allocate(size, alignment); }
 
@@ -183,7 +191,8 @@ int posix_memalign(void** memory, size_t alignment, size_t size) noexcept {
 }
 
 size_t malloc_usable_size(void* memory) noexcept {
-    return memory ? heap::header_of(memory).size - heap::header_of(memory).padding - heap::HEADER : 0;
+    return memory ? heap::header_of(memory).size - heap::header_of(memory).padding - heap::HEADER
+                  : 0;
 }
 
 void free(void* memory) noexcept {

@@ -1,5 +1,5 @@
-// The host of C++ and Rust submissions: loads one as a shared object and speaks the protocol for it.
-// Usage: host LIBRARY MEMORY_MIB SLEEP_MICROSECONDS [each-game]
+// The host of C++ and Rust submissions: loads one as a shared object and speaks the protocol for
+// it. Usage: host LIBRARY MEMORY_MIB SLEEP_MICROSECONDS [each-game]
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
@@ -48,10 +48,11 @@ heap::Regions globals;
 // Lists the writable memory of the library that is loaded at `base`.
 int find_globals(dl_phdr_info* info, size_t, void* base) {
     if (info->dlpi_addr != *static_cast<ElfW(Addr)*>(base)) return 0;
-    const ElfW(Phdr)*headers = info->dlpi_phdr, *end = headers + info->dlpi_phnum;
+    const ElfW(Phdr)* headers = info->dlpi_phdr, *end = headers + info->dlpi_phnum;
     ElfW(Addr) state_begins = library.state_begins ? library.state_begins() - info->dlpi_addr : 0;
     for (auto* header = headers; header < end; header++)
-        if (header->p_type == PT_GNU_RELRO) state_begins = std::max(state_begins, header->p_vaddr + header->p_memsz);
+        if (header->p_type == PT_GNU_RELRO)
+            state_begins = std::max(state_begins, header->p_vaddr + header->p_memsz);
     for (auto* header = headers; header < end; header++) {
         const ElfW(Addr) from = std::max(header->p_vaddr, state_begins);
         const ElfW(Addr) to = header->p_vaddr + header->p_memsz;
@@ -83,7 +84,8 @@ bool attempt(Code code) {
 }
 
 void start_up() {
-    for (Initialiser* next = library.first_initialiser; next < library.last_initialiser; next++) (*next)();
+    for (Initialiser* next = library.first_initialiser; next < library.last_initialiser; next++)
+        (*next)();
 }
 
 // Without the hint, GCC takes all that is called from a function that never returns to be cold.
@@ -134,7 +136,8 @@ __attribute__((hot, noinline)) void answer(const char* numbers, bool is_choice) 
         if (worker < 0 || waitid(P_PID, worker, &end, WEXITED | WNOWAIT) < 0)
             wire::say_number("worker ", -errno);
         else
-            wire::say_number("\nended ", end.si_code == CLD_EXITED ? end.si_status : -end.si_status);
+            wire::say_number("\nended ",
+                             end.si_code == CLD_EXITED ? end.si_status : -end.si_status);
     }
     if (worker > 0) waitpid(worker, nullptr, 0);
     _exit(0);
@@ -156,7 +159,9 @@ void load(const char* path) {
         if (strstr(why, "map")) heap::exhausted();
         wire::die("exception", why);
     }
-    const auto find = [&](auto& entry, const char* name) { *reinterpret_cast<void**>(&entry) = dlsym(handle, name); };
+    const auto find = [&](auto& entry, const char* name) {
+        *reinterpret_cast<void**>(&entry) = dlsym(handle, name);
+    };
     find(library.state_begins, "nim_arena_state_begins");
     find(library.size, "nim_arena_size");
     find(library.create, "nim_arena_create");

@@ -16,19 +16,25 @@ inline char* written[MOST_BYTES / 4096];
 inline char* originals;
 inline size_t count;
 
-inline char* round_down(void* place) { return static_cast<char*>(place) - reinterpret_cast<size_t>(place) % size; }
+inline char* round_down(void* place) {
+    return static_cast<char*>(place) - reinterpret_cast<size_t>(place) % size;
+}
 
 inline bool is_watched(char* page) {
-    const auto holds = [&](heap::Region region) { return region.begin <= page && page < region.end(); };
+    const auto holds = [&](heap::Region region) {
+        return region.begin <= page && page < region.end();
+    };
     if (std::count(written, written + count, page)) return false;
-    return (watched_heap <= page && page < heap::ceiling) || std::any_of(watched.begin(), watched.end(), holds);
+    return (watched_heap <= page && page < heap::ceiling) ||
+           std::any_of(watched.begin(), watched.end(), holds);
 }
 
 inline void on_write(int, siginfo_t* access, void*) {
     char* page = round_down(access->si_addr);
     // Any other is a crash, which happens again once it has no handler.
     if (!is_watched(page)) return void(signal(SIGSEGV, SIG_DFL));
-    if (count * size == MOST_BYTES || mprotect(page, size, PROT_READ | PROT_WRITE)) heap::outgrown();
+    if (count * size == MOST_BYTES || mprotect(page, size, PROT_READ | PROT_WRITE))
+        heap::outgrown();
     memcpy(originals + count * size, page, size);
     written[count++] = page;
 }

@@ -66,13 +66,15 @@ pub mod bridge {
         }
 
         pub fn choose(&mut self, piles: &[u32; 16]) -> i32 {
-            let (position, mut rng) = (Position::leading(self.rules, piles), GameRng::new(self.key));
+            let position = Position::leading(self.rules, piles);
+            let mut rng = GameRng::new(self.key);
             guard(|| self.strategy.chose_act_first(&position, &mut rng)).map_or(0, i32::from)
         }
 
         pub fn act(&mut self, piles: &[u32; 16], pile: &mut i64, take: &mut i64) {
             self.key = self.key.after(1);
-            let (position, mut rng) = (Position::leading(self.rules, piles), GameRng::new(self.key));
+            let position = Position::leading(self.rules, piles);
+            let mut rng = GameRng::new(self.key);
             if let Some(action) = guard(|| self.strategy.action(&position, &mut rng)) {
                 (*pile, *take) = (action.pile as i64, action.take.into());
             }

@@ -65,7 +65,8 @@ inline void load(const Region& copy) {
     if (heap_before > heap_bytes()) memset(heap::state.top, 0, heap_before - heap_bytes());
     // A page that was first written since this copy was made is, to this game, as it was at first.
     for (size_t i = 0; i < pages::count; i++)
-        memcpy(pages::written[i], (i < own.pages ? from : pages::originals) + i * pages::size, pages::size);
+        memcpy(pages::written[i], (i < own.pages ? from : pages::originals) + i * pages::size,
+               pages::size);
 }
 
 // Sorts the state as start-up left it, and returns how many games a worker may share.
@@ -74,7 +75,8 @@ inline size_t plan(const heap::Regions& globals, size_t player_size) {
     for (const auto& regions : {globals, heap::mappings})
         for (const Region region : regions)
             if (!(region.size > LARGEST_WHOLE ? paged : whole).add(region)) return 0;
-    if (heap::used() + player_size <= LARGEST_WHOLE) whole_heap = std::max(LARGEST_WHOLE, pages::size);
+    if (heap::used() + player_size <= LARGEST_WHOLE)
+        whole_heap = std::max(LARGEST_WHOLE, pages::size);
 
     const size_t size = state_size() + std::min(player_size, whole_heap);
     if (size > LARGEST_INTERLEAVED) return size <= pages::MOST_BYTES;

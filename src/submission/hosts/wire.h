@@ -26,7 +26,8 @@ inline void open() {
     dup2(1, REPLIES);
     dup2(::open("/dev/null", O_RDONLY), 0);
     dup2(2, 1);
-    // Someone reads the prints if they go to a pipe. Either way no buffer may come from a game's heap.
+    // Someone reads the prints if they go to a pipe. Either way no buffer may come from a game's
+    // heap.
     static char buffers[2][4096];
     struct stat prints;
     const bool is_read = !fstat(1, &prints) && S_ISFIFO(prints.st_mode);

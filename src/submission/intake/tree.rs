@@ -156,7 +156,7 @@ impl Reader {
         outcome
     }
 
-    /// Keeps a failure to the item at `path`, unless it is the whole input that has grown too large.
+    /// Keeps a failure to the item at `path`, unless the whole input has grown too large.
     pub fn contain(
         &mut self,
         path: &str,

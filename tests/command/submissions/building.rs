@@ -5,7 +5,13 @@ use std::fs;
 use super::{cpp, python};
 use crate::Desk;
 
-const DECLARED: &str = "class myAI {\npublic:\n    myAI();\n    bool chose_act_first(const int a[]);\n    void action(const int a[], int& pile, int& take);\n};\n";
+const DECLARED: &str = "class myAI {
+public:
+    myAI();
+    bool chose_act_first(const int a[]);
+    void action(const int a[], int& pile, int& take);
+};
+";
 const DEFINED: &str = "
 bool myAI::chose_act_first(const int a[]) { return nim_sum(a); }
 void myAI::action(const int a[], int& pile, int& take)
@@ -67,9 +73,8 @@ fn each_repair_is_made_and_reported() {
         ("pasted", cpp("", "\u{3000}int\u{a0}unused;"), "non-breaking spaces"),
         (
             "no_class",
-            format!(
-                "int myAI::nim_sum(const int a[]) const {{ return a[0] ^ a[1] ^ a[2] ^ a[3]; }}{DEFINED}"
-            ),
+            NIM_SUM.replace("nim_sum(const int a[])", "myAI::nim_sum(const int a[]) const")
+                + DEFINED,
             "declared class myAI",
         ),
     ];
@@ -96,60 +101,39 @@ fn each_repair_is_made_and_reported() {
 #[test]
 fn a_file_that_compiles_as_written_is_left_alone() {
     let desk = Desk::new();
-    desk.write("bots/long.cpp", cpp("#include <vector>\n#define int long long", ""));
-    desk.write("bots/own_rand.cpp", cpp("int rand, max, vector, piles, player;\n// #include \"myAI.h\"\nconst char* s = \"int main() {\";", "rand++;"));
-    desk.write(
-        "bots/macro.cpp",
-        format!("{DECLARED}#define MAKE(name) name::name() {{}}\nMAKE(myAI)\n{NIM_SUM}{DEFINED}"),
-    );
-    desk.write(
-        "bots/derived.cpp",
-        cpp("", "").replace("class myAI", "class Base") + "struct myAI : Base {};",
-    );
-    desk.write(
-        "bots/random.py",
-        python("import random\nif __name__ == '__main__':\n    input()", "random.random()"),
-    );
-    desk.write(
-        "bots/data.py",
-        python(
-            "from dataclasses import dataclass\n@dataclass\nclass Pair:\n    a: 'int'",
-            "Pair(1)",
-        ),
-    );
-    desk.write("bots/spaced.cpp", format!("namespace a {{ namespace b {{ {} }} }}", cpp("", "")));
-    desk.write(
-        "bots/logs.cpp",
-        cpp(
-            "#include <cstdio>",
-            "FILE* log = fopen(\"log.txt\", \"a\"); fprintf(log, \"%d\", sum); fclose(log);",
-        ),
-    );
-    desk.write(
-        "bots/logging.py",
-        python("import logging\nlogging.basicConfig(filename='run.log')", "logging.warning(a)"),
-    );
-    desk.write(
-        "bots/rewraps.py",
-        python(
-            "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
-            "print(a)",
-        ),
-    );
-    desk.write(
-        "bots/frozen.py",
-        python(
-            "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Key:\n    a: int\nclass Mixin: pass\nclass Pair(Mixin, tuple): pass", "assert Key(1) in {Key(1)} and Pair(a) in {Pair(a)}",
-        ),
-    );
-    desk.write(
-        "bots/sparse.cpp",
-        cpp(
-            "#include <vector>\nvolatile int table[400000000];",
-            "table[sum] = std::vector<int>(99999)[sum];",
-        ),
-    );
-    let notes = desk.assert_perfect(12);
+    let own_names = "int rand, max, vector, piles, player;
+        // #include \"myAI.h\"
+        const char* s = \"int main() {\";";
+    let by_macro = "#define MAKE(name) name::name() {}\nMAKE(myAI)\n";
+    let logs = r#"FILE* log = fopen("log.txt", "a"); fprintf(log, "%d", sum); fclose(log);"#;
+    let sparse = "#include <vector>\nvolatile int table[400000000];";
+    let dataclasses = "from dataclasses import dataclass
+@dataclass
+class Plain:
+    a: 'int'
+@dataclass(frozen=True)
+class Key:
+    a: int
+class Mixin: pass
+class Pair(Mixin, tuple): pass";
+    let script = "import random\nif __name__ == '__main__':\n    input()";
+    let logging = "import logging\nlogging.basicConfig(filename='run.log')";
+    let rewrap = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')";
+    let bots = [
+        ("long.cpp", cpp("#include <vector>\n#define int long long", "")),
+        ("own_rand.cpp", cpp(own_names, "rand++;")),
+        ("macro.cpp", format!("{DECLARED}{by_macro}{NIM_SUM}{DEFINED}")),
+        ("derived.cpp", cpp("", "").replace("myAI", "Base") + "struct myAI : Base {};"),
+        ("spaced.cpp", format!("namespace a {{ namespace b {{ {} }} }}", cpp("", ""))),
+        ("logs.cpp", cpp("#include <cstdio>", logs)),
+        ("sparse.cpp", cpp(sparse, "table[sum] = std::vector<int>(99999)[sum];")),
+        ("random.py", python(script, "random.random()")),
+        ("data.py", python(dataclasses, "Plain(1); assert {Key(1), Pair(a)} == {Key(1), Pair(a)}")),
+        ("logging.py", python(logging, "logging.warning(a)")),
+        ("rewraps.py", python(rewrap, "print(a)")),
+    ];
+    bots.iter().for_each(|(file, text)| desk.write(&format!("bots/{file}"), text));
+    let notes = desk.assert_perfect(bots.len());
     assert!(!notes.contains("note:"), "{notes}");
 }
 
@@ -223,7 +207,8 @@ fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
         (
             "table.cpp",
             cpp(
-                "volatile char table[1500000000];\nint full = [] { for (auto& byte : table) byte = 1; return 1; }();",
+                "volatile char table[1500000000];
+                int full = [] { for (auto& byte : table) byte = 1; return 1; }();",
                 "",
             ),
             "more than 512 MiB",

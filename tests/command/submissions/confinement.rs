@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use super::{cpp, python};
-use crate::Desk;
+use crate::{Call, Desk, PROGRAM};
 
 /// Each act is tried at start-up and in a game. A bot in which one succeeds moves illegally.
 fn attempting(act: &str) -> String {
@@ -122,13 +122,17 @@ fn a_compiler_cannot_read_other_files() {
     assert!(!call.err.contains("TOP_SECRET") && !desk.read("run/run.json").contains("TOP_SECRET"));
 }
 
+/// C++ whose macros double 59 times.
+fn endless_compile() -> String {
+    let doubling = |level| format!("#define M{level} M{0} M{0}\n", level - 1);
+    cpp(&format!("#define M0\n{}M59", String::from_iter((1..60).map(doubling))), "")
+}
+
 #[test]
 fn a_compile_that_never_ends_or_eats_memory_fails_alone() {
     let desk = Desk::new();
     desk.write("bots/eats.cpp", cpp("#include \"/dev/zero\"", ""));
-    let doubling: String =
-        (1..60).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
-    desk.write("bots/endless.cpp", cpp(&format!("#define M0\n{doubling}M59"), ""));
+    desk.write("bots/endless.cpp", endless_compile());
     desk.write("bots/sound.cpp", cpp("", ""));
     let call = desk.succeed("tournament bots optimal --starts 5 --time-limit 0.2 --out run");
     assert_eq!(
@@ -161,9 +165,7 @@ fn wait_until(what: &str, condition: impl Fn() -> bool) {
 fn no_player_or_compiler_outlives_a_killed_harness() {
     let desk = Desk::new();
     desk.write("spins.py", python("", "while True: pass"));
-    let doubling: String =
-        (1..60).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
-    desk.write("endless.cpp", cpp(&format!("#define M0\n{doubling}M59"), ""));
+    desk.write("endless.cpp", endless_compile());
     desk.write("sound.cpp", cpp("", ""));
     let command = |args: &str| {
         let mut command = desk.command(&format!(
@@ -188,4 +190,34 @@ fn no_player_or_compiler_outlives_a_killed_harness() {
     }
     assert!(command("sound.cpp").output().unwrap().status.success());
     assert_eq!(fs::read_dir(desk.path("cache/work")).unwrap().count(), 0, "a later run clears up");
+}
+
+/// Runs a command under a seccomp filter that fails one system call as an older kernel would.
+const WITHOUT_CALL: &str = "
+import ctypes, os, struct, sys
+LOAD_NUMBER, JUMP_IF, RETURN, ENOSYS, ALLOW = 0x20, 0x15, 0x06, 0x50026, 0x7FFF0000
+steps = [(LOAD_NUMBER, 0, 0, 0), (JUMP_IF, 0, 1, int(sys.argv[1])),
+         (RETURN, 0, 0, ENOSYS), (RETURN, 0, 0, ALLOW)]
+code = ctypes.create_string_buffer(b''.join(struct.pack('HBBI', *step) for step in steps))
+prctl, NO_NEW_PRIVS, SECCOMP, FILTER = ctypes.CDLL(None).prctl, 38, 22, 2
+assert prctl(NO_NEW_PRIVS, 1, 0, 0, 0) == 0
+assert prctl(SECCOMP, FILTER, struct.pack('HP', len(steps), ctypes.addressof(code))) == 0
+os.execv(sys.argv[2], sys.argv[2:])";
+
+#[test]
+fn without_landlock_or_seccomp_submissions_are_refused_unless_trusted() {
+    let desk = Desk::new();
+    desk.write("bot.py", python("", ""));
+    for missing in [libc::SYS_landlock_create_ruleset, libc::SYS_seccomp] {
+        let run = |args: &str| {
+            let mut command = Command::new("python3");
+            command.args(["-c", WITHOUT_CALL, &missing.to_string(), PROGRAM]).args(args.split(' '));
+            command.current_dir(desk.path("")).env("NIM_ARENA_CACHE", crate::cache());
+            Call::from(command.output().unwrap())
+        };
+        let refused = run("try bot.py 1 2 3 4");
+        assert!(refused.status == Some(1) && refused.err.contains("--no-sandbox"), "{refused:?}");
+        assert!(run("try bot.py 1 2 3 4 --no-sandbox").out.contains("keeps the win"));
+        assert!(run("try optimal 1 2 3 4").out.contains("keeps the win"));
+    }
 }

@@ -3,13 +3,18 @@
 use super::{cpp, python, rust};
 use crate::Desk;
 
-const HEADERS: &str = "#include <unistd.h>\n#include <cassert>\n#include <cstdio>\n#include <cstdlib>\n#include <vector>";
+const HEADERS: &str = "#include <unistd.h>
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>";
 
 /// Plays bots that go wrong when pile 0 has 7 stones, beside one that never does.
 fn assert_faults(bots: &[(&str, String, &str, &str)]) {
     let desk = Desk::new();
     bots.iter().for_each(|(file, text, ..)| desk.write(&format!("bots/{file}"), text));
-    let options = "--against greedy --position 7,1,2,3 --position 1,2,3,4 --position 2,2,2,1 --starts 3 --memory-limit 64 --time-limit 0.3";
+    let options = "--against greedy --position 7,1,2,3 --position 1,2,3,4 --position 2,2,2,1 \
+        --starts 3 --memory-limit 64 --time-limit 0.3";
     let call = desk.succeed(&format!("tournament bots random {options} --out run"));
     desk.succeed(&format!("tournament random {options} --out alone"));
     assert!(
@@ -110,7 +115,8 @@ while read word game a b c d e; do
   [ $word = choose ] && echo first
   [ $word = move ] || continue
   if [ $a$b$c$d = 7123 ]; then {code}
-  elif [ $a != 0 ]; then echo 0 1; elif [ $b != 0 ]; then echo 1 1; elif [ $c != 0 ]; then echo 2 1; else echo 3 1; fi
+  elif [ $a != 0 ]; then echo 0 1; elif [ $b != 0 ]; then echo 1 1
+  elif [ $c != 0 ]; then echo 2 1; else echo 3 1; fi
 done\n"
     )
 }
@@ -139,7 +145,8 @@ fn program_faults_have_reasons() {
 #[test]
 fn prints_and_reads_do_no_harm() {
     let desk = Desk::new();
-    let chatter = "for (int i = 0; i < 3000; i++) puts(\"0 1\"), fputs(\"second\\n\", stderr); int n; if (scanf(\"%d\", &n) != EOF) return;";
+    let chatter = "for (int i = 0; i < 3000; i++) puts(\"0 1\"), fputs(\"second\\n\", stderr);
+        int n; if (scanf(\"%d\", &n) != EOF) return;";
     desk.write("bots/chatter.cpp", cpp(HEADERS, chatter));
     desk.write("bots/pauses.cpp", cpp(HEADERS, "system(\"pause\"); getchar(); usleep(300000);"));
     desk.write(
@@ -205,7 +212,8 @@ fn a_bot_that_hangs_is_disqualified_the_same_way_on_any_threads() {
     desk.write("bots/always.cpp", cpp("", "for (;;) {}"));
     desk.write("bots/lost.py", python("", "while not total: pass"));
     let run = |threads| {
-        let call = desk.succeed(&format!("tournament bots random optimal --starts 300 --time-limit 0.1 --log-games --threads {threads} --out run{threads}"));
+        let args = "tournament bots random optimal --starts 300 --time-limit 0.1 --log-games";
+        let call = desk.succeed(&format!("{args} --threads {threads} --out run{threads}"));
         assert!(call.err.contains("a time limit was hit"));
         crate::contents(&desk.path(&format!("run{threads}")))
     };

@@ -55,7 +55,7 @@ fn games_that_write_to_different_pages_see_only_their_own() {
     for pages in [8, 60, 3000] {
         let top = format!(
             "unsigned table[{pages}][1024], total;
-            bool filled = [] {{ for (auto& page : table) page[7] = &page - table; return true; }}();"
+            int done = [] {{ for (auto& page : table) page[7] = &page - table; return 1; }}();"
         );
         let extra = format!(
             "total += table[(a[0] * 1331 + a[1] * 121 + a[2] * 11) % {pages}][7] += sum + 1;
@@ -92,6 +92,8 @@ def note(left):
     global last
     assert left < last and seen[0][0] == 99 - last
     last, seen[0][0] = left, 99 - left";
+    let in_interpreter = "assert (sys.getswitchinterval() > 0.1) == hasattr(self, 'own'); \
+        sys.setswitchinterval(1); self.own = 1";
     let marks = |other: &str| {
         format!(
             "assert hasattr(self, 'own') == hasattr({other}, 'seen'); self.own = {other}.seen = 1"
@@ -101,7 +103,7 @@ def note(left):
         ("class Memo: last = 99", recall("Memo.last")),
         ("import math\nmath.last = getattr(math, 'last', 99)", recall("math.last")),
         ("import math\nstore = math\nstore.last = 99", recall("store.last")),
-        ("import sys", "assert (sys.getswitchinterval() > 0.1) == hasattr(self, 'own'); sys.setswitchinterval(1); self.own = 1".into()),
+        ("import sys", in_interpreter.into()),
         ("def memo(held=[99]): return held", recall("memo()[0]")),
         ("def memo(): pass", marks("memo")),
         ("", marks("type(self)")),

@@ -16,7 +16,7 @@ fn row<'a>(rows: &'a [Row], name: &str) -> &'a Row {
 #[test]
 fn every_right_answer_scores_100() {
     let desk = Desk::new();
-    desk.borrow("tests/fixtures/correct");
+    desk.copy("tests/fixtures/correct", "correct");
     let call = desk.succeed("grade correct optimal --out run");
     let rows = desk.rows("run/grades.csv");
     assert!(
@@ -35,7 +35,7 @@ fn every_right_answer_scores_100() {
 #[test]
 fn known_mistakes_get_their_exact_figures_and_feedback_that_names_them() {
     let desk = Desk::new();
-    desk.borrow("tests/fixtures/mistaken");
+    desk.copy("tests/fixtures/mistaken", "mistaken");
     desk.succeed("grade mistaken --out run");
     let rows = desk.rows("run/grades.csv");
     for expected in csv::Reader::from_path(project("tests/fixtures/mistaken.csv"))
@@ -181,8 +181,10 @@ fn time_outs_end_only_their_part_and_endless_slowness_is_set_aside() {
     desk.write("class/slow.py", python("", "sum(range(500000))"));
     desk.write("class/sound.cpp", cpp("", ""));
     desk.write("rubric.toml", "cpu_seconds = 5");
-    desk.succeed("grade class --time-limit 0.2 --rubric rubric.toml --out run");
+    let call = desk.succeed("grade class --time-limit 0.2 --rubric rubric.toml --out run");
     let rows = desk.rows("run/grades.csv");
+    assert!(call.err.contains("a time limit was hit"));
+    assert!(rows.iter().map(|row| &row["hit_time_limit"]).eq(["true", "true", "false"]));
     let outline: Vec<_> =
         rows.iter().map(|row| [&*row["status"], &*row["score"], &*row["faults"]]).collect();
     assert_eq!(

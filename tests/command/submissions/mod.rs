@@ -71,11 +71,10 @@ impl Strategy for MyAi {{
 }
 
 impl Desk {
-    /// Copies a folder of the project here, under its last name.
-    pub fn borrow(&self, folder: &str) {
-        let name = folder.rsplit('/').next().unwrap();
-        for (path, bytes) in crate::contents(&project(folder)) {
-            self.write(&format!("{name}/{path}"), bytes);
+    /// Copies a folder of the project to a folder here.
+    pub fn copy(&self, from: &str, to: &str) {
+        for (path, bytes) in crate::contents(&project(from)) {
+            self.write(&format!("{to}/{path}"), bytes);
         }
     }
 

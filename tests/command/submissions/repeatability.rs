@@ -12,7 +12,8 @@ mod starter;
 /// Plays `bots/` three ways, and checks that all give the same bytes.
 pub(super) fn assert_repeatable(desk: &Desk, starts: u32) {
     let run = |out: &str, options: &str| {
-        desk.succeed(&format!("tournament bots --against noisy:0.3 --starts {starts} --log-games --out {out} {options}"));
+        let args = format!("bots --against noisy:0.3 --starts {starts} --log-games {options}");
+        desk.succeed(&format!("tournament {args} --out {out}"));
         contents(&desk.path(out))
     };
     let plain = run("plain", "--fork-per-game");
@@ -23,8 +24,7 @@ pub(super) fn assert_repeatable(desk: &Desk, starts: u32) {
 #[test]
 fn right_answers_win_every_game_in_which_they_choose() {
     let desk = Desk::new();
-    desk.borrow("tests/fixtures/correct");
-    std::fs::rename(desk.path("correct"), desk.path("bots")).unwrap();
+    desk.copy("tests/fixtures/correct", "bots");
     desk.assert_perfect(11);
     assert_repeatable(&desk, 150);
 }
@@ -32,15 +32,15 @@ fn right_answers_win_every_game_in_which_they_choose() {
 #[test]
 fn wrong_answers_go_wrong_in_the_same_way_on_both_paths() {
     let desk = Desk::new();
-    desk.borrow("tests/fixtures/mistaken");
-    std::fs::rename(desk.path("mistaken"), desk.path("bots")).unwrap();
+    desk.copy("tests/fixtures/mistaken", "bots");
     assert_repeatable(&desk, 150);
 }
 
 #[test]
 fn every_source_of_chance_follows_from_the_seed() {
     let desk = Desk::new();
-    let headers = "#include <sys/time.h>\n#include <unistd.h>\n#include <chrono>\n#include <cstdlib>\n#include <ctime>\n#include <random>";
+    let headers = "#include <sys/time.h>\n#include <unistd.h>\n#include <chrono>
+#include <cstdlib>\n#include <ctime>\n#include <random>";
     let in_cpp = [
         ("rand", "rand()"),
         ("srand", "(srand(time(0)), rand())"),
@@ -72,7 +72,8 @@ fn every_source_of_chance_follows_from_the_seed() {
     }
     let by_address =
         "class Take:\n    def __init__(self, n): self.n = n\nEARLY = {Take(1), Take(2)}";
-    let extra = "if a[0]: return 0, 1 + ({Take(n) for n in range(a[0])}.pop().n + id(self) + random.getrandbits(9)) % a[0]";
+    let extra = "if a[0]: return 0, 1 + ({Take(n) for n in range(a[0])}.pop().n \
+        + id(self) + random.getrandbits(9)) % a[0]";
     desk.write("bots/addresses.py", python(&format!("import random\n{by_address}"), extra));
     desk.write(
         "bots/shared_addresses.py",
@@ -103,7 +104,9 @@ fn every_source_of_chance_follows_from_the_seed() {
 #[test]
 fn start_up_has_time_of_its_own_unless_it_needs_chance() {
     let desk = Desk::new();
-    let slow = "int table() { volatile int x = 0; for (int i = 0; i < 100000000; i++) x = x * 3 + 1; return 1; }";
+    let slow = "int table() {
+        volatile int x = 0;
+        for (int i = 0; i < 100000000; i++) x = x * 3 + 1; return 1; }";
     desk.write(
         "bots/once.cpp",
         cpp(&format!("{slow}\nint ready = table();"), "if (!ready) return;"),

@@ -193,7 +193,8 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin = open(0, encoding="utf-8")  # noqa: SIM115
-    sys.stdout = open(1, "w", buffering=1 if PRINTS_ARE_READ else -1, errors="replace")  # noqa: SIM115
+    buffering = 1 if PRINTS_ARE_READ else -1
+    sys.stdout = open(1, "w", buffering, errors="replace")  # noqa: SIM115
     # A submission that wraps the stream again must not see this one closed as garbage.
     vars(sys).update(__stdout__=sys.stdout)
     for module in builtins, io:

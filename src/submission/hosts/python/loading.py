@@ -62,7 +62,8 @@ class Submission:
         sys.modules[PACKAGE] = ModuleType(PACKAGE)
         sys.modules[PACKAGE].__path__ = [self.folder]
         # Helpers may be imported again for each game.
-        setattr(SourceFileLoader, "get_code", functools.cache(SourceFileLoader.get_code))  # noqa: B010
+        get_code = functools.cache(SourceFileLoader.get_code)
+        setattr(SourceFileLoader, "get_code", get_code)  # noqa: B010
 
     def run(self) -> ModuleType:
         for helper in self.helpers:
