@@ -96,7 +96,7 @@ pub struct FolderOptions {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 
-    /// Go ahead even if the folder is in use, replacing only files that nim-arena wrote
+    /// Run again, or beside other files, replacing only those that nim-arena wrote
     #[arg(long)]
     pub force: bool,
 }

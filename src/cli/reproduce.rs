@@ -158,10 +158,12 @@ fn likely_cause(saved: &Run, again: &Run, lines: &str) -> String {
         format!(
             "another compiler or interpreter: {name} was built with '{old}', and now with '{new}'"
         )
+    } else if let Some(name) = named.iter().find(|it| saved.was_run(it) != again.was_run(it)) {
+        format!("{name} could be run only one of the two times, as when a package is missing")
     } else if saved.hit_time_limit(suspects) || again.hit_time_limit(suspects) {
         "a time limit was hit, and that depends on the speed of the machine".to_owned()
     } else if (1..=2).contains(&named.len()) {
-        format!("{} ignores its seed, and gets randomness from somewhere else", named.join(" or "))
+        format!("{} ignores its seed, or uses a package that has changed", named.join(" or "))
     } else if was.version != is.version {
         format!("the run was made by nim-arena {}, and this is {}", was.version, is.version)
     } else if suspects.is_empty() || lines.is_empty() {
@@ -174,6 +176,10 @@ fn likely_cause(saved: &Run, again: &Run, lines: &str) -> String {
 impl Run<'_> {
     fn toolchain(&self, submission: &str) -> &str {
         self.manifest.builds.get(submission).map_or("", |build| &build.notes.toolchain)
+    }
+
+    fn was_run(&self, submission: &str) -> bool {
+        self.manifest.builds.get(submission).is_some_and(|build| build.rejection.is_none())
     }
 
     /// In a tournament, one player's time-outs can change any row.

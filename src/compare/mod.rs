@@ -63,7 +63,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// The games that it rests on.
     pub games: u64,
-    /// A's win rate less B's.
+    /// A's win rate minus B's.
     pub difference: f64,
     /// A 95% interval of the difference, which allows for having looked along the way.
     pub interval: Interval,

@@ -8,7 +8,9 @@ use super::budget::Budget;
 use crate::game::PositionBuf;
 use crate::pace::Pace;
 use crate::referee::seat::{Seat, Seating};
-use crate::referee::{Answer, Deal, GameRecord, HarnessError, Player, Referee, Setup, Tuning};
+use crate::referee::{
+    Answer, Deal, Examination, GameRecord, HarnessError, Player, Referee, Setup, Tuning,
+};
 use crate::strategies::Optimal;
 
 const BATCH_TIME: Duration = Duration::from_millis(100);
@@ -20,6 +22,7 @@ pub(super) fn opponent() -> Player {
 
 pub(super) struct Desk<'a> {
     setup: &'a Setup,
+    only_starts: bool,
     referee: Referee,
     seat: Box<dyn Seat>,
     opponent: Box<dyn Seat>,
@@ -29,10 +32,11 @@ pub(super) struct Desk<'a> {
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(grading: &'a Grading, seating: &dyn Seating) -> Self {
+    pub fn new(grading: &'a Grading, seating: &dyn Seating, only_starts: bool) -> Self {
         let rules = grading.setup.rules();
         Self {
             setup: &grading.setup,
+            only_starts,
             referee: Referee::new(rules, Tuning::default()),
             seat: seating.seat(rules),
             opponent: opponent().seating.seat(rules),
@@ -63,8 +67,9 @@ impl<'a> Desk<'a> {
         positions: &[PositionBuf],
         with_move: bool,
     ) -> Result<Vec<Answer>, HarnessError> {
-        let (seat, began) = (&mut *self.seat, Instant::now());
-        let answers = self.referee.examine(seat, positions, self.setup.seed(), with_move)?;
+        let how = Examination { setup: self.setup, with_move, only_starts: self.only_starts };
+        let began = Instant::now();
+        let answers = self.referee.examine(&mut *self.seat, positions, how)?;
         self.pace.note(answers.len() as u64, began.elapsed());
         Ok(answers)
     }

@@ -67,7 +67,9 @@ impl Marks {
         let in_games = sitting.lost_games.iter().flat_map(|game| &game.forfeit);
         let faults = in_answers.chain(in_games.map(|fault| (fault.kind, 1))).collect_vec();
         let lost_game = match (sitting.smallest_lost_game(), mistakes.first()) {
-            (None, Some(mistake)) => lost_from(&mistake.position, &sitting.grading.setup, player)?,
+            (None, Some(mistake)) if !mistake.answer.chose_earlier => {
+                lost_from(&mistake.position, &sitting.grading.setup, player)?
+            }
             (game, _) => game.cloned(),
         };
         Ok(Self {

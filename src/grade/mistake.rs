@@ -50,6 +50,11 @@ pub struct Mistake {
 }
 
 impl Mistake {
+    /// The fault, if it is one.
+    pub fn fault(&self) -> Option<&Fault> {
+        fault_in(self.part, &self.answer)
+    }
+
     /// Orders mistakes by their positions, the smallest first.
     pub(super) fn size(&self) -> (u64, &[u32]) {
         (self.position.position().stones_left(), self.position.piles())

@@ -70,14 +70,18 @@ impl Grading {
     ///
     /// Mistakes seen in a shared process are confirmed with a process for each position. If any
     /// answer differs there, the whole grading is done that way.
+    ///
+    /// A player may insist that `chose_act_first` gets a possible start. One that does is graded a
+    /// second time, with only those, and keeps the better marks.
     pub fn mark(&self, player: &Player) -> Result<Marks, HarnessError> {
-        let mut sitting = Sitting::take(self, &*player.seating)?;
-        if let Some(isolated) = player.seating.isolated()
-            && !sitting.is_confirmed_by(&*isolated)?
-        {
-            sitting = Sitting::take(self, &*isolated)?;
+        let sitting = Sitting::confirmed(self, &*player.seating, false)?;
+        let marks = Marks::of(&sitting, player)?;
+        if !sitting.is_upset_by_non_starts() {
+            return Ok(marks);
         }
-        Marks::of(&sitting, player)
+        let again = Marks::of(&Sitting::confirmed(self, &*player.seating, true)?, player)?;
+        // A grading that ran out of budget might have been the better one.
+        Ok(if again.score.is_some() && again.score < marks.score { marks } else { again })
     }
 
     /// What playing at random scores.

@@ -19,6 +19,8 @@ const CONFIRMED_GAMES: usize = 4;
 
 pub(super) struct Sitting<'a> {
     pub grading: &'a Grading,
+    /// Whether `chose_act_first` was given only positions that a game can start from.
+    only_starts: bool,
     /// By position. A position may have been asked only for a choice.
     answers: Vec<Option<Answer>>,
     /// For each part, how many of its positions or games were tried. `None` if the budget ran out.
@@ -28,10 +30,30 @@ pub(super) struct Sitting<'a> {
 }
 
 impl<'a> Sitting<'a> {
-    pub fn take(grading: &'a Grading, seating: &dyn Seating) -> Result<Self, HarnessError> {
-        let mut desk = Desk::new(grading, seating);
+    /// If a mistake made in a shared process does not recur alone, all is done again alone.
+    pub fn confirmed(
+        grading: &'a Grading,
+        seating: &dyn Seating,
+        only_starts: bool,
+    ) -> Result<Self, HarnessError> {
+        let sitting = Self::take(grading, seating, only_starts)?;
+        match seating.isolated() {
+            Some(alone) if !sitting.is_confirmed_by(&*alone)? => {
+                Self::take(grading, &*alone, only_starts)
+            }
+            _ => Ok(sitting),
+        }
+    }
+
+    fn take(
+        grading: &'a Grading,
+        seating: &dyn Seating,
+        only_starts: bool,
+    ) -> Result<Self, HarnessError> {
+        let mut desk = Desk::new(grading, seating, only_starts);
         let answers = vec![None; grading.positions()];
-        let mut sitting = Self { grading, answers, tried: [None; 4], lost_games: Vec::new() };
+        let mut sitting =
+            Self { grading, only_starts, answers, tried: [None; 4], lost_games: Vec::new() };
         // Choices come after moves, which answer most of them on the way. Parts that do not count
         // come last, so that they cannot use up the budget of those that do.
         let mut parts = [Part::WinningMoves, Part::LostMoves, Part::Choice, Part::GamesWon];
@@ -110,8 +132,8 @@ impl<'a> Sitting<'a> {
     }
 
     /// Whether a sample of its mistakes, and all that will be reported, recur with another seating.
-    pub fn is_confirmed_by(&self, seating: &dyn Seating) -> Result<bool, HarnessError> {
-        let mut desk = Desk::new(self.grading, seating);
+    fn is_confirmed_by(&self, seating: &dyn Seating) -> Result<bool, HarnessError> {
+        let mut desk = Desk::new(self.grading, seating, self.only_starts);
         let sample = self.mistakes().take(CONFIRMED_MISTAKES);
         for Mistake { position, answer, part, .. } in sample.chain(self.smallest_mistakes()) {
             let with_move = part != Part::Choice;
@@ -131,6 +153,15 @@ impl<'a> Sitting<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// Whether choosing failed where no game starts, though it works where one does.
+    pub fn is_upset_by_non_starts(&self) -> bool {
+        let fails = |(_, answer): &(_, &Answer)| answer.first.is_err();
+        let asked = self.answered(Part::WinningMoves).chain(self.answered(Part::LostMoves));
+        let mut failed = asked.filter(fails).map(|(position, _)| position);
+        failed.any(|position| self.grading.setup.start_before(position) != *position)
+            && !self.answered(Part::Choice).all(|answered| fails(&answered))
     }
 
     /// The tried positions of a part, with the answers to them.

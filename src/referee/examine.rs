@@ -1,7 +1,7 @@
 //! Puts single positions to a player, each to a fresh one.
 
 use super::seat::{Ask, Interrupt, Seat};
-use super::{Deal, Fault, HarnessError, Player, Referee, Role, Tuning};
+use super::{Deal, Fault, HarnessError, Player, Referee, Role, Setup, Starts, Tuning};
 use crate::game::{Move, Position, PositionBuf};
 
 /// What a fresh player says to one position.
@@ -9,17 +9,38 @@ use crate::game::{Move, Position, PositionBuf};
 pub struct Answer {
     /// Whether it would go first.
     pub first: Result<bool, Fault>,
+    /// Whether that was asked about an earlier position, since this one cannot be a start.
+    pub chose_earlier: bool,
     /// Its move, if that is legal. It is not asked for one after a fault in choosing.
     pub action: Option<Result<Move, Fault>>,
 }
 
+/// How positions are put to a player.
+#[derive(Clone, Copy)]
+pub(crate) struct Examination<'a> {
+    pub setup: &'a Setup,
+    pub with_move: bool,
+    /// Whether `chose_act_first` gets only positions that a game can start from.
+    pub only_starts: bool,
+}
+
 impl Player {
     /// Asks `chose_act_first` and then `action`. Its random numbers follow from the seed and the
-    /// piles, so this repeats what grading saw.
+    /// piles, so this repeats what grading saw. If choosing fails on an empty pile, which a drawn
+    /// start never has, it is asked again with a stone there.
     pub fn examine(&self, position: &Position, seed: u64) -> Result<Answer, HarnessError> {
-        let mut referee = Referee::new(position.rules(), Tuning::default());
-        let mut seat = self.seating.seat(position.rules());
-        Ok(referee.examine(&mut *seat, &[(*position).into()], seed, !position.is_over())?.remove(0))
+        let rules = position.rules();
+        let setup = &Setup::new(rules, Starts::Drawn(1..=1), seed).expect("a valid range");
+        let (mut referee, mut seat) =
+            (Referee::new(rules, Tuning::default()), self.seating.seat(rules));
+        let mut ask = |only_starts| {
+            let how = Examination { setup, with_move: !position.is_over(), only_starts };
+            referee.examine(&mut *seat, &[(*position).into()], how).map(|mut all| all.remove(0))
+        };
+        match ask(false)? {
+            answer if answer.first.is_ok() || !position.piles().contains(&0) => Ok(answer),
+            answer => Ok(Some(ask(true)?).filter(|again| again.first.is_ok()).unwrap_or(answer)),
+        }
     }
 }
 
@@ -29,13 +50,11 @@ impl Referee {
         &mut self,
         seat: &mut dyn Seat,
         positions: &[PositionBuf],
-        seed: u64,
-        with_move: bool,
+        how: Examination,
     ) -> Result<Vec<Answer>, HarnessError> {
         loop {
             let size = self.batch.min(seat.capacity()?).min(positions.len());
-            self.scratch.table.lay_out(&Deal::of_positions(&positions[..size], seed), 0..size);
-            match self.ask(seat, with_move) {
+            match self.ask(seat, &positions[..size], how) {
                 Ok(answers) => return Ok(answers),
                 Err(Interrupt::Replay) => {}
                 Err(Interrupt::Error(error)) => return Err(error),
@@ -43,13 +62,28 @@ impl Referee {
         }
     }
 
-    fn ask(&mut self, seat: &mut dyn Seat, with_move: bool) -> Result<Vec<Answer>, Interrupt> {
+    fn ask(
+        &mut self,
+        seat: &mut dyn Seat,
+        positions: &[PositionBuf],
+        Examination { setup, with_move, only_starts }: Examination,
+    ) -> Result<Vec<Answer>, Interrupt> {
         let (table, replies) = (&mut self.scratch.table, &mut self.scratch.answers[0]);
+        let deal = Deal::of_positions(positions, setup.seed());
+        table.lay_out(&deal, 0..deal.len());
+        let mut answers =
+            vec![Answer { first: Ok(false), chose_earlier: false, action: None }; deal.len()];
+        for (lane, position) in positions.iter().enumerate().filter(|_| only_starts) {
+            let start = setup.start_before(position);
+            answers[lane].chose_earlier = start != *position;
+            table.set_piles(lane, start.piles());
+        }
         replies.faults.clear();
         seat.choose(Ask { table, lanes: table.len(), role: Role::Chooser, turn: 0 }, replies)?;
-        let choices = replies.first[..table.len()].iter();
-        let mut answers: Vec<_> =
-            choices.map(|&first| Answer { first: Ok(first), action: None }).collect();
+        for (answer, &first) in answers.iter_mut().zip(replies.first.iter()) {
+            answer.first = Ok(first);
+        }
+        table.lay_out(&deal, 0..deal.len());
         let mut faulty = Vec::new();
         while let Some((lane, fault)) = replies.faults.pop() {
             answers[lane].first = Err(fault);

@@ -71,9 +71,7 @@ impl Kernel for JudgeMoves<'_> {
             verdicts.winning_moves += u32::from(legal & !is_won);
             verdicts.left_won += u32::from(!has_ended & is_won);
             flags[lane] = has_ended;
-            for (pile, &stones) in left.iter().enumerate() {
-                table.set_pile(lane, pile, stones);
-            }
+            table.set_piles(lane, &left);
         }
         find_lanes(flags, 0..lanes, true, ended);
         verdicts

@@ -27,6 +27,7 @@ mod tuning;
 pub(crate) use deal::{Deal, Purpose};
 pub use dispatch::Cpu;
 pub use examine::Answer;
+pub(crate) use examine::Examination;
 pub use fault::{Fault, FaultKind, HarnessError, TIMEOUTS_ALLOWED};
 pub(crate) use play::Referee;
 pub use player::Player;

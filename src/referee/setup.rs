@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Position, Rules, RulesError};
+use crate::game::{Position, PositionBuf, Rules, RulesError};
 
 /// The most stones in a pile of a start.
 pub const MAX_STONES: u32 = 1_000_000;
@@ -85,6 +85,21 @@ impl Setup {
     /// The seed of the starts and of the players' random numbers.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// The position itself if a game can start there, and else a start that may lead to it.
+    pub(crate) fn start_before(&self, position: &PositionBuf) -> PositionBuf {
+        let piles = position.piles();
+        let start = match &self.starts {
+            Starts::Drawn(stones) => &piles.iter().map(|&pile| pile.max(*stones.start())).collect(),
+            Starts::Fixed(starts) => {
+                let is_above = |start: &&Vec<u32>| start.iter().zip(piles).all(|(a, b)| a >= b);
+                let nearest =
+                    starts.iter().filter(is_above).min_by_key(|it| it.iter().sum::<u32>());
+                nearest.unwrap_or(&starts[0])
+            }
+        };
+        Position::leading(self.rules, start).into()
     }
 }
 

@@ -65,8 +65,10 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn set_pile(&mut self, lane: usize, pile: usize, stones: u32) {
-        self.columns[FIRST_PILE + pile][lane] = stones;
+    pub fn set_piles(&mut self, lane: usize, piles: &[u32]) {
+        for (pile, &stones) in piles.iter().enumerate() {
+            self.columns[FIRST_PILE + pile][lane] = stones;
+        }
     }
 
     pub fn piles(&self, lane: usize) -> impl Iterator<Item = u32> {

@@ -37,7 +37,7 @@ pub fn comparison_sentence(comparison: &Comparison, outcome: &Outcome) -> String
     // The interval is rounded outwards.
     let (low, high) = ((1e4 * low).floor() / 100.0, (1e4 * high).ceil() / 100.0);
     let mut sentence = format!(
-        "{claim}: {ahead}'s win rate less {behind}'s is {:+.2} points \
+        "{claim}: {ahead}'s win rate minus {behind}'s is {:+.2} points \
          (95% interval {low:+.2} to {high:+.2}) after {}.",
         100.0 * difference,
         counted(outcome.games, "game"),
@@ -55,7 +55,7 @@ fn points(share: f64) -> String {
     format!("{points} point{}", if points == 1.0 { "" } else { "s" })
 }
 
-/// One JSON object. Rates are fractions, and the difference is A's less B's.
+/// One JSON object. Rates are fractions, and the difference is A's minus B's.
 pub fn comparison_json(comparison: &Comparison, outcome: &Outcome) -> String {
     json!({
         "verdict": outcome.verdict,

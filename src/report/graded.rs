@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{GradeRow, Rate, Status, Text, advice, feedback};
-use crate::grade::{Grading, Marks, Part};
-use crate::submission::{BuildNotes, Limits, Prepared, Rejection, RejectionKind, Submission};
+use crate::grade::{Grading, Marks, Mistake, Part};
+use crate::submission::{
+    BuildNotes, Limits, Prepared, Rejection, RejectionKind, Submission, remedy_here,
+};
 
 /// The most files that one cell lists.
 const MOST_LISTED: usize = 50;
@@ -59,7 +61,7 @@ impl Graded {
     /// Puts an outcome into words.
     pub fn new(grading: &Grading, limits: Limits, author: Author, outcome: &Outcome) -> Self {
         let marks = if let Outcome::Marked(marks) = outcome { Some(&**marks) } else { None };
-        let doubt = author.submission.and_then(|submission| submission.doubt.as_ref());
+        let doubt = author.submission.and_then(|submission| doubt(submission, marks));
         let (status, score, reason) = match (ruling(grading, outcome), doubt) {
             ((_, Some(score), reason), Some(doubt)) if score < grading.rubric().total() => {
                 let reason = format!("what was found scores {score:.2}, but {doubt}\n{reason}");
@@ -114,6 +116,14 @@ fn ruling(grading: &Grading, outcome: &Outcome) -> (Status, Option<f64>, String)
             (Status::Error, None, format!("{why}: grade it again with --force"))
         }
     }
+}
+
+/// Why its marks may not be what its author deserves.
+fn doubt(submission: &Submission, marks: Option<&Marks>) -> Option<String> {
+    submission.doubt.clone().or_else(|| {
+        let mut faults = marks?.mistakes.iter().filter_map(Mistake::fault);
+        faults.find_map(|fault| Some(format!("it met {fault}: {}", remedy_here(fault)?)))
+    })
 }
 
 fn add_submission(row: &mut GradeRow, submission: &Submission) {

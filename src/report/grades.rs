@@ -91,7 +91,8 @@ pub fn grades_summary(grading: &Grading, rows: &[GradeRow], ignored: &[String]) 
 }
 
 fn class_table(rows: &[GradeRow]) -> String {
-    let header = ["Submission", "Score", "Choice", "Winning", "Lost", "Games", "Fails at", "Note"];
+    let header =
+        ["Submission", "Score", "Choice", "When won", "When lost", "Games", "Fails at", "Note"];
     let cells = rows.iter().map(|row| {
         let (name, score) = (row.submission.to_string(), row.score_or_status().to_owned());
         let [choice, winning, lost, games] = row.shares().map(percent);

@@ -14,6 +14,10 @@ pub fn verdict(position: &Position, answer: &Answer) -> String {
         solution::explain(position)
     )];
     lines.push(match &answer.first {
+        Ok(_) if answer.chose_earlier => {
+            "Choice: it cannot choose here, where no game starts, so it was given a start."
+                .to_owned()
+        }
         Ok(first) => {
             let mark = if *first == is_won { "Right" } else { "WRONG" };
             format!("Choice: it goes {}. {mark}.", if *first { "first" } else { "second" })

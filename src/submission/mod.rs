@@ -41,6 +41,7 @@ mod workshop;
 
 pub use intake::{Found, IntakeError, find, find_one};
 pub use options::{Limits, Options};
+pub(crate) use outcome::remedy_here;
 pub use outcome::{BuildNotes, Prepared, Rejection, RejectionKind, WorkshopError};
 pub use prints::Prints;
 pub use source::{Language, Solution, SourceFile, Submission};

@@ -5,7 +5,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 use super::Limits;
-use crate::referee::Player;
+use crate::referee::{Fault, Player};
 
 /// A submission after its build.
 #[derive(Clone, Debug)]
@@ -54,6 +54,19 @@ pub enum RejectionKind {
 impl RejectionKind {
     pub(crate) fn because(self, message: impl Into<String>) -> Rejection {
         Rejection { kind: self, message: message.into() }
+    }
+}
+
+/// What to do about a fault that the submission may not have had on its author's machine.
+pub(crate) fn remedy_here(fault: &Fault) -> Option<&'static str> {
+    match fault.detail.split([' ', ':']).next()? {
+        "ModuleNotFoundError" => {
+            Some("install that package or ask for the missing file, and run again with --force")
+        }
+        "FileNotFoundError" | "PermissionError" => {
+            Some("ask for the missing file; what a submission writes itself is thrown away")
+        }
+        _ => None,
     }
 }
 

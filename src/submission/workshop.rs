@@ -15,7 +15,7 @@ use super::run::{Launch, Outside, Session, Trouble};
 use super::sandbox::{Cell, Duty};
 use super::{
     BuildNotes, Limits, Options, Prepared, Rejection, RejectionKind, Solution, Submission,
-    WorkshopError,
+    WorkshopError, remedy_here,
 };
 use crate::game::Rules;
 use crate::referee::Player;
@@ -114,14 +114,12 @@ fn rejection(trouble: Trouble, is_host: bool) -> io::Result<Rejection> {
         matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES))
     };
     Ok(match trouble {
-        // The teacher's machine may lack what the student's has.
-        Trouble::Fault(fault) if fault.detail.starts_with("ModuleNotFoundError") => {
-            let remedy = "install that package, or ask for the missing file";
-            RejectionKind::NeedsReview.because(format!("{fault}: {remedy}"))
-        }
-        Trouble::Fault(fault) => {
-            RejectionKind::CompileError.because(format!("it failed as it started: {fault}"))
-        }
+        Trouble::Fault(fault) => match remedy_here(&fault) {
+            Some(remedy) => RejectionKind::NeedsReview.because(format!("{fault}: {remedy}")),
+            None => {
+                RejectionKind::CompileError.because(format!("it failed as it started: {fault}"))
+            }
+        },
         Trouble::Error(cause) if !is_host && is_foreign(&cause) => {
             RejectionKind::NeedsReview.because(format!("it cannot be run on this machine: {cause}"))
         }

@@ -9,12 +9,12 @@ fn the_verdict_is_a_sentence_or_an_object() {
         (
             "greedy random",
             "a",
-            "greedy is stronger than random head to head: greedy's win rate less random's is +",
+            "greedy is stronger than random head to head: greedy's win rate minus random's is +",
         ),
         (
             "random optimal",
             "b",
-            "optimal is stronger than random head to head: optimal's win rate less random's is +",
+            "optimal is stronger than random head to head: optimal's win rate minus random's is +",
         ),
         (
             "optimal optimal",

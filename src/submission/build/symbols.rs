@@ -62,8 +62,8 @@ fn is_stateless(name: &str) -> bool {
     names.is_match(name)
 }
 
-/// The standard library imports these for printing and for backtraces. Opening a file with them
-/// ends a shared worker.
+/// The standard library imports these for printing and for backtraces. Opening a file or making
+/// a key with them ends a shared worker.
 fn is_in_every_rust_library(name: &str) -> bool {
     let names = pattern!(
         r"(?x-u) ^(

@@ -9,7 +9,7 @@
 
 namespace heap {
 
-constexpr size_t HEADER = 16, GROWTH = 64 << 10;
+constexpr size_t HEADER = 16, GROWTH = 64 << 10, MARGIN = 4 << 10;
 // Larger blocks get mappings of their own, which go back to the system when freed.
 constexpr size_t LARGEST_BLOCK = 1 << 20;
 constexpr size_t RESERVED = size_t{64} << 30;
@@ -80,8 +80,12 @@ inline size_t used() { return state.top - floor; }
     wire::die("memory", detail);
 }
 
-// Ends a shared worker. The arena plays its games again, fewer at a time.
-[[noreturn]] inline void outgrown() { wire::die("memory", "outgrew a shared process"); }
+// Ends a shared worker, and takes back its unsent replies. The arena plays its games again, fewer
+// at a time.
+[[noreturn]] inline void outgrown() {
+    wire::out_end = 0, wire::before_sending = nullptr;
+    wire::die("memory", "outgrew a shared process");
+}
 
 inline void* map(size_t size, int protection = PROT_READ | PROT_WRITE, size_t place = 0) {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -108,9 +112,9 @@ inline void extend(size_t size) {
     ceiling += more;
 }
 
-// The games' heap begins on a page of its own.
+// The games' heap begins on a page of its own, with an unused margin below it.
 inline void begin_game_state() {
-    extend(0);
+    extend(MARGIN);
     state = {floor = ceiling, {}};
     extend(1);
     mappings = {}, has_lost_count = false;

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -172,6 +173,9 @@ void load(const char* path) {
     link_map* map = nullptr;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
     dl_iterate_phdr(find_globals, &map->l_addr);
+    // The loader leaves bytes of the file there.
+    for (const heap::Region region : globals)
+        memset(region.end(), 0, pages::rest_after(region).size);
 }
 
 // A debugging log beside the program is thrown away, like a print.
@@ -201,7 +205,13 @@ FILE* fopen(const char* path, const char* mode) {
 }
 FILE* fopen64(const char* path, const char* mode) { return fopen(path, mode); }
 
-// Every Rust library imports this, so only a call shows that its games cannot share a process.
+// Every Rust library imports these two, so only a call shows that its games cannot share a process.
+int pthread_key_create(pthread_key_t* key, void (*destructor)(void*)) noexcept {
+    if (heap::shared_end) heap::outgrown();
+    return reinterpret_cast<decltype(&pthread_key_create)>(dlsym(RTLD_NEXT, __func__))(key,
+                                                                                       destructor);
+}
+
 int open_for_rust(const char* path, int flags, mode_t mode) __asm__("open64");
 int open_for_rust(const char* path, int flags, mode_t mode) {
     if (heap::shared_end) heap::outgrown();

@@ -20,6 +20,11 @@ inline char* round_down(void* place) {
     return static_cast<char*>(place) - reinterpret_cast<size_t>(place) % size;
 }
 
+// What is left of a region's last page.
+inline heap::Region rest_after(heap::Region region) {
+    return {region.end(), -reinterpret_cast<size_t>(region.end()) % size};
+}
+
 inline bool is_watched(char* page) {
     const auto holds = [&](heap::Region region) {
         return region.begin <= page && page < region.end();

@@ -24,9 +24,13 @@ struct Own {
     chance::State chance;
     heap::State heap;
     size_t pages;
+    int error;
 };
 
 inline heap::Regions whole, paged;
+// Unused memory beside what is copied whole. A game that writes there has an index out of range,
+// which may do no harm in a process of its own.
+inline heap::Regions margins;
 // How much of the heap's beginning is copied whole.
 inline size_t whole_heap;
 inline Region games[MOST_GAMES], fresh;
@@ -42,13 +46,23 @@ inline size_t state_size() {
     return size;
 }
 
+inline void check_unused(const char* from, const char* to) {
+    if (from < to && (*from || memcmp(from, from + 1, to - from - 1))) heap::outgrown();
+}
+
+// No reply may be sent before this has passed.
+inline void check_margins() {
+    for (const Region margin : margins) check_unused(margin.begin, margin.end());
+    check_unused(heap::state.top, heap::floor + whole_heap);
+}
+
 inline void save(Region& copy) {
     const size_t size = state_size();
     if (size > copy.size) {
         copy = {space + space_used, (size + size / 4 + 255) / 64 * 64};
         if ((space_used += copy.size) > SPACE) heap::outgrown();
     }
-    *reinterpret_cast<Own*>(copy.begin) = {player, chance::state, heap::state, pages::count};
+    *reinterpret_cast<Own*>(copy.begin) = {player, chance::state, heap::state, pages::count, errno};
     void* to = copy.begin + sizeof(Own);
     for (const Region region : whole) to = mempcpy(to, region.begin, region.size);
     to = mempcpy(to, heap::floor, heap_bytes());
@@ -58,7 +72,8 @@ inline void save(Region& copy) {
 inline void load(const Region& copy) {
     const size_t heap_before = heap_bytes();
     const Own& own = *reinterpret_cast<Own*>(copy.begin);
-    player = own.player, chance::state = own.chance, heap::state = own.heap;
+    check_unused(heap::state.top, std::min(own.heap.top, heap::floor + whole_heap));
+    player = own.player, chance::state = own.chance, heap::state = own.heap, errno = own.error;
     const char* from = copy.begin + sizeof(Own);
     for (const Region region : whole) memcpy(region.begin, from, region.size), from += region.size;
     memcpy(heap::floor, from, heap_bytes()), from += heap_bytes();
@@ -72,9 +87,12 @@ inline void load(const Region& copy) {
 // Sorts the state as start-up left it, and returns how many games a worker may share.
 inline size_t plan(const heap::Regions& globals, size_t player_size) {
     if (heap::has_lost_count || player_size > heap::LARGEST_BLOCK) return 0;
-    for (const auto& regions : {globals, heap::mappings})
-        for (const Region region : regions)
-            if (!(region.size > LARGEST_WHOLE ? paged : whole).add(region)) return 0;
+    paged = heap::mappings;
+    margins.add({heap::floor - heap::MARGIN, heap::MARGIN});
+    for (const Region region : globals) {
+        if (!(region.size > LARGEST_WHOLE ? paged : whole).add(region)) return 0;
+        if (region.size <= LARGEST_WHOLE) margins.add(pages::rest_after(region));
+    }
     if (heap::used() + player_size <= LARGEST_WHOLE)
         whole_heap = std::max(LARGEST_WHOLE, pages::size);
 
@@ -90,6 +108,7 @@ inline void open() {
     pages::open(heap::floor + whole_heap);
     for (const Region region : paged) pages::watch(region);
     save(fresh);
+    wire::before_sending = check_margins;
 }
 
 inline void switch_to(long game, bool is_new) {

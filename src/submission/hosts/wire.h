@@ -20,6 +20,7 @@ inline char in[1 << 16], out[1 << 16];
 inline size_t in_begin, in_end, out_end;
 // Whether the current request has already been answered with a fault.
 inline bool has_faulted;
+inline void (*before_sending)();
 
 inline void open() {
     dup2(0, REQUESTS);
@@ -36,6 +37,7 @@ inline void open() {
 }
 
 inline void flush() {
+    if (before_sending && out_end) before_sending();
     for (size_t sent = 0; sent < out_end;) {
         const ssize_t count = write(REPLIES, out + sent, out_end - sent);
         if (count <= 0) _exit(0);

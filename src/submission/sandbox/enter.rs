@@ -10,7 +10,10 @@ use std::process::Command;
 use libc::{c_int, c_long, c_ulong};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+use rustix::thread::{
+    CapabilitiesSecureBits, CapabilitySet, CapabilitySets, set_capabilities,
+    set_capabilities_secure_bits, set_no_new_privs,
+};
 use seccompiler::BpfProgramRef;
 
 /// `fcntl`'s command to choose the signal of `O_ASYNC`, which the `libc` crate lacks.
@@ -53,6 +56,8 @@ impl Entry {
         if let Some(ruleset) = &self.ruleset {
             let none = CapabilitySet::empty();
             set_no_new_privs(true)?;
+            // Else root's `exec` counts as gaining privileges, which makes addresses random again.
+            _ = set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
             set_capabilities(
                 None,
                 CapabilitySets { effective: none, permitted: none, inheritable: none },

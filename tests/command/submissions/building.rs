@@ -79,15 +79,9 @@ fn each_repair_is_made_and_reported() {
         ),
     ];
     bots.iter().for_each(|(name, text, _)| desk.write(&format!("bots/{name}.cpp"), text));
-    desk.write(
-        "bots/interactive.py",
-        python("", "assert LATER")
-            + "piles = input()\nprint(myAI().action(piles))\nLATER = 1\nexit()\n",
-    );
     desk.write("bots/from_a_page.py", python("", "").replace("    ", "\u{a0} \u{a0} "));
-    let notes = desk.assert_perfect(bots.len() + 2);
+    let notes = desk.assert_perfect(bots.len() + 1);
     assert!(notes.contains("from_a_page: replaced wide"), "{notes}");
-    assert!(notes.contains("interactive: set aside the test code at line 12;"), "{notes}");
     for (name, _, repair) in bots {
         assert!(
             notes
@@ -96,6 +90,30 @@ fn each_repair_is_made_and_reported() {
             "{name}: {notes}"
         );
     }
+}
+
+#[test]
+fn python_test_code_that_fails_is_set_aside() {
+    let desk = Desk::new();
+    let endless = "def main():
+    while True:
+        try: return int(input())
+        except: print('again')
+main()";
+    let endings = [
+        "piles = input()\nprint(myAI().action(piles))\nexit()",
+        "a, b, c, d = map(int, sys.stdin.readline().split())",
+        "piles = [int(word) for word in sys.argv[1].split(',')]",
+        "for line in open('tests.txt'): pass",
+        "assert myAI().action([1, 0, 0, 0]) == [0, 1]",
+        endless,
+    ];
+    for (index, ending) in endings.iter().enumerate() {
+        let bot = python("import sys", "assert LATER");
+        desk.write(&format!("bots/bot{index}.py"), format!("{bot}{ending}\nLATER = 1"));
+    }
+    let notes = desk.assert_perfect(endings.len());
+    assert!(notes.contains("bot2: set aside the test code at line 12 (IndexError)"), "{notes}");
 }
 
 #[test]
@@ -129,6 +147,7 @@ class Pair(Mixin, tuple): pass";
         ("sparse.cpp", cpp(sparse, "table[sum] = std::vector<int>(99999)[sum];")),
         ("random.py", python(script, "random.random()")),
         ("data.py", python(dataclasses, "Plain(1); assert {Key(1), Pair(a)} == {Key(1), Pair(a)}")),
+        ("floats.py", python("", "").replace("]), 1", "]), 1.0")),
         ("logging.py", python(logging, "logging.warning(a)")),
         ("rewraps.py", python(rewrap, "print(a)")),
     ];
@@ -197,6 +216,7 @@ fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
             "helper() is declared and used, but no file defines it",
         ),
         ("misnamed.cpp", cpp("", "").replace("myAI", "MyAI"), "must be exactly 'myAI'"),
+        ("spelt.py", python("", "").replace("chose_", "choose_"), "spelt chose_act_first"),
         ("syntax.py", python("", "if"), "SyntaxError"),
         ("imports.py", python("import not_installed", ""), "install that package"),
         (

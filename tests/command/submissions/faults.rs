@@ -88,7 +88,7 @@ fn python_and_rust_faults_have_reasons() {
     assert_faults(&[
         ("illegal.py", bot("return 0, 8"), "illegal_move", "only 7 can be taken"),
         ("none.py", bot("return"), "no_move", "returned None instead of two whole numbers"),
-        ("float.py", bot("return 0, 2 / 1"), "no_move", "(0, 2.0)"),
+        ("float.py", bot("return 0, 3 / 2"), "no_move", "(0, 1.5)"),
         (
             "raises.py",
             bot("a[9]"),

@@ -23,6 +23,10 @@ fn cpp_globals_and_heaps_are_fresh_at_every_size() {
         ("thread_local", "thread_local int last;", "", "last"),
         ("heap", "int* last = new int;", "", "*last"),
         ("libc", "#include <iostream>", "", "std::cin.iword(0)"),
+        ("errno", "#include <cerrno>\nint begun;", "if (!begun++) errno = 0;", "errno"),
+        ("past_global", "volatile int last[10], beyond = 50;", "", "last[beyond]"),
+        ("past_heap", "volatile int* last = new int[10];", "", "last[50]"),
+        ("before_heap", "volatile int* last = new int[10];", "", "last[-50]"),
         ("table", "int last[5000000];", "", "last[4999999]"),
         ("heap_table", "std::vector<int> last(90000);", "", "last[80000]"),
         ("mapped_table", "std::vector<int> last(900000);", "", "last[800000]"),
@@ -107,6 +111,19 @@ def note(left):
         ("def memo(held=[99]): return held", recall("memo()[0]")),
         ("def memo(): pass", marks("memo")),
         ("", marks("type(self)")),
+        ("class Memo:\n    class Inner: last = 99", recall("Memo().Inner.last")),
+        (
+            "from nim_arena import rules",
+            format!("it = rules; it.max_take = it.max_take or 99; {}", recall("it.max_take")),
+        ),
+        ("def size(): return 99\nlast = [size()]\ndef size(): return 0", recall("last[0]")),
+        (
+            "last = [99]\nclass Guard:\n    def __del__(self): last[0] = 0",
+            format!(
+                "self.guard = hasattr(self, 'guard') and self.guard or Guard(); {}",
+                recall("last[0]")
+            ),
+        ),
         (variables, "note(sum(a))".into()),
     ];
     for (index, (top, extra)) in bots.iter().enumerate() {
@@ -133,6 +150,8 @@ fn python_helpers_are_fresh() {
             recall("held.last"),
         ),
         ("class Memo: last = 99", "import memo\nheld = memo.Memo", recall("held.last")),
+        ("last = [99]", "from memo import *\nlast = list(last)", recall("last[0]")),
+        ("LAST = 99", "LAST = 0\nfrom memo import *\nlast = [LAST]", recall("last[0]")),
         (noting, "from memo import note", "note(sum(a))".into()),
         ("import os", "from memo import *", in_environment.into()),
         ("import os", "import memo", in_environment.replace("os.", "memo.os.")),

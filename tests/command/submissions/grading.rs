@@ -175,6 +175,38 @@ fn a_wrong_answer_beside_an_unread_file_is_not_final() {
 }
 
 #[test]
+fn a_right_answer_may_insist_on_a_possible_start() {
+    let desk = Desk::new();
+    let insisting = |check: &str, extra| {
+        let checked = format!("{{ for (int i = 0; i < 4; i++) {check} return (a[0] ^");
+        cpp("#include <cassert>", extra).replace("{ return (a[0] ^", &checked)
+    };
+    desk.write("class/asserts.cpp", insisting("assert(a[i] >= 1);", ""));
+    desk.write("class/hangs.cpp", insisting("while (!a[i]) {}", ""));
+    desk.write("class/wrong.cpp", insisting("assert(a[i]);", "if (!a[0] && a[1] == 2) return;"));
+    desk.succeed("grade class --stones 1..3 --time-limit 0.05 --out run");
+    let rows = desk.rows("run/grades.csv");
+    assert!(rows[0]["score"] == "100.00" && rows[1]["score"] == "100.00", "{rows:?}");
+    assert_eq!(rows[2]["counterexample"], "0 2 0 0");
+    let shown = desk.succeed("try class/wrong.cpp 0 2 0 0").out;
+    let verdict = shown.lines().skip_while(|line| !line.starts_with("Choice:")).take(2);
+    let feedback = desk.read("run/feedback/wrong.txt");
+    assert_eq!(verdict.filter(|line| feedback.contains(line)).count(), 2, "{shown}{feedback}");
+}
+
+#[test]
+fn what_this_machine_may_lack_needs_review() {
+    let desk = Desk::new();
+    let rereads = "open('table.txt', 'w').write('1')\nTABLE = open('table.txt').read()";
+    desk.write("class/early.py", python(rereads, ""));
+    desk.write("class/after.py", python("", "TABLE") + rereads);
+    desk.write("class/late.py", python("", "import not_installed"));
+    let summary = desk.succeed("grade class --stones 1..2 --out run").out;
+    assert!(desk.rows("run/grades.csv").iter().all(|row| row["status"] == "needs_review"));
+    assert!(summary.contains("is thrown away") && summary.contains("with --force"), "{summary}");
+}
+
+#[test]
 fn time_outs_end_only_their_part_and_endless_slowness_is_set_aside() {
     let desk = Desk::new();
     desk.write("class/hangs_when_lost.cpp", cpp("", "while (!sum) {}"));

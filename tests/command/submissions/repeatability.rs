@@ -62,6 +62,7 @@ fn every_source_of_chance_follows_from_the_seed() {
         ("import random\nFIXED = random.getrandbits(30)", "FIXED"),
         ("import random, time\nrandom.seed(time.time())", "random.getrandbits(30)"),
         ("import os, secrets", "os.urandom(1)[0] + secrets.randbits(9) + os.getpid()"),
+        ("import time", "time.localtime().tm_sec + int(time.strftime('%M'))"),
         ("from datetime import datetime", "datetime.now().microsecond"),
     ];
     for (index, (top, number)) in in_python.into_iter().enumerate() {
@@ -79,6 +80,12 @@ fn every_source_of_chance_follows_from_the_seed() {
         "bots/shared_addresses.py",
         python(&format!("import random\n{by_address}"), &extra.replace("id(self)", "0")),
     );
+    let at_import = "from . import memo\nimport random\nFIXED = random.getrandbits(30)";
+    desk.write(
+        "bots/helped/main.py",
+        python(at_import, "if a[0]: return 0, 1 + (FIXED + memo.ID) % a[0]"),
+    );
+    desk.write("bots/helped/memo.py", "ID = id(object())");
     let hashed = "std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 1) as u32";
     desk.write(
         "bots/hasher.rs",

@@ -6,12 +6,15 @@ import os
 import random
 import sys
 import time
+from abc import ABC
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 # A clock moves on with each reading, so that loops which wait for it come to an end.
 READING = 0.0001
+# By address, each object that has been given a number, with that number.
+Identities = dict[int, tuple[int, object]]
 RealRandom = random.Random
 real_seed = RealRandom.seed
 sleep_limit = 0.0
@@ -24,7 +27,7 @@ class OversleptError(BaseException):
 class Game:
     """One game's chance. Seeding takes microseconds, so it waits until a number is needed."""
 
-    def __init__(self, key: int, identities: dict[int, tuple[int, object]]) -> None:
+    def __init__(self, key: int, identities: Identities) -> None:
         self.key = key
         self.identities = identities
         self.is_touched = False
@@ -56,9 +59,9 @@ class Game:
 game = Game(0, {})
 
 
-def begin(key: int, continues_start_up: bool) -> None:
+def begin(key: int, identities: Identities) -> None:
     global game
-    game = Game(key, game.identities if continues_start_up else {})
+    game = Game(key, identities)
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(divmod(key, 1 << 32))
 
@@ -109,6 +112,10 @@ def of_this_game(name: str) -> Callable[..., object]:
     return lambda *values, **named: method(game.generator(0), *values, **named)
 
 
+def or_now(convert: Callable[[float], object]) -> Callable[..., object]:
+    return lambda seconds=None: convert(game.calendar() if seconds is None else seconds)
+
+
 def install(longest_sleep: float, is_own_file: Callable[[str], object]) -> None:
     global sleep_limit
     sleep_limit = longest_sleep
@@ -121,13 +128,19 @@ def install(longest_sleep: float, is_own_file: Callable[[str], object]) -> None:
     vars(time).update(
         time=lambda: game.calendar(), time_ns=lambda: int(game.calendar() * 1e9), sleep=sleep
     )
+    real_strftime, real_asctime = time.strftime, time.asctime
+    vars(time).update(
+        {name: or_now(getattr(time, name)) for name in ["localtime", "gmtime", "ctime"]},
+        strftime=lambda form, when=None: real_strftime(form, when or time.localtime()),
+        asctime=lambda when=None: real_asctime(when or time.localtime()),
+    )
     vars(datetime).update(datetime=DateTime)
 
     real_build_class = builtins.__build_class__
 
     def build_class(body: Any, name: str, *bases: Any, **named: Any) -> Any:  # noqa: ANN401
-        if bases in ((), (object,)) and is_own_file(body.__code__.co_filename):
-            bases = (Object,)
+        if bases in ((), (object,), (ABC,)) and is_own_file(body.__code__.co_filename):
+            bases = (ABC, Object) if ABC in bases else (Object,)
         return real_build_class(body, name, *bases, **named)
 
     vars(builtins).update(__build_class__=build_class)
@@ -150,7 +163,7 @@ def ignoring_imports(own_folder: str) -> Iterator[None]:
         was_touched = game.is_touched
         module = real_import(*values, **named)
         places = [getattr(module, "__file__", None) or "", *vars(module).get("__path__", [])]
-        if not any(place.startswith(own_folder) for place in places):
+        if not any(f"{place}/".startswith(own_folder) for place in places):
             game.is_touched = was_touched
         return module
 

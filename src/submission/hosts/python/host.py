@@ -4,27 +4,28 @@ Usage: host.py FILE MEMORY_MIB SLEEP_MICROSECONDS
 
 A worker for one game begins from the module as start-up left it. A shared worker runs the module
 again for each game, which gives the same fresh state if `sharing` finds nowhere else to keep any.
-If only its variables can change, only those are made again, and swapped with each move.
+If only its variables can change, only those are copied for each game, and swapped with each move.
 """
 
 import builtins
 import gc
 import io
 import json
+import marshal
 import os
 import re
-import site
 import stat
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 import chance
-import sharing
 from loading import FOLDER, Submission, own_file
+from sharing import Variables
 
+_, FILE, MEMORY_LIMIT, SLEEP_LIMIT = sys.argv
 REQUESTS, REPLIES = 62, 63
 HOST_FOLDER = os.path.dirname(__file__)
 PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
@@ -38,7 +39,7 @@ class NoMoveError(Exception):
 def describe(error: BaseException) -> bytes:
     """The fault line for an exception."""
     if isinstance(error, MemoryError):
-        return f"fault memory needed more than {sys.argv[2]} MiB of memory".encode()
+        return f"fault memory needed more than {MEMORY_LIMIT} MiB of memory".encode()
     if isinstance(error, chance.OversleptError):
         return f"fault time slept for more than {chance.sleep_limit:g} s in a game".encode()
     if isinstance(error, SystemExit):
@@ -71,8 +72,8 @@ def format_choice(first: object) -> bytes:
 def format_move(move: Any) -> bytes:  # noqa: ANN401
     try:
         pile, take = move
-        # Only whole numbers have `|`, and the arena reads none longer than these.
-        if abs(pile) | abs(take) < 1 << 62:
+        # 2.0 is a whole number too. The arena reads none longer than these.
+        if not (pile % 1 or take % 1) and abs(pile) + abs(take) < 1e18:
             return b"%d %d" % (pile, take)
     except (TypeError, ValueError):
         pass
@@ -101,44 +102,57 @@ def requests(lines: bytes) -> list[list[int]]:
     return numbers
 
 
+def player_maker(submission: Submission, is_shared: bool) -> Callable[[int], tuple[Any, Variables]]:
+    """What begins a game from its key, and gives its player and the variables that are its own."""
+    module, start_up = submission.module, chance.game
+    namespace, variables = vars(module) if module else {}, submission.variables
+    packed = marshal.dumps(variables) if is_shared and variables else b""
+
+    def from_start_up(key: int) -> tuple[Any, Variables]:
+        chance.begin(key, start_up.identities.copy())
+        own: Variables = marshal.loads(packed) if packed else {}
+        namespace.update(own)
+        return module.myAI(), own  # type: ignore[union-attr]
+
+    def from_scratch(key: int) -> tuple[Any, Variables]:
+        chance.begin(key, {})
+        fresh = submission.run()
+        if module:
+            # Alone, the game would not have seen this start-up pass.
+            chance.begin(key, chance.game.identities)
+        return fresh.myAI(), {}
+
+    return from_start_up if module and not (is_shared and variables is None) else from_scratch
+
+
 def work(submission: Submission, is_shared: bool) -> NoReturn:
     say(b"worker %d" % real_process_id())
-    module, assignments = submission.module, []
     if is_shared:
         # What a game allocates lives until its batch ends, so early collections find nothing.
         gc.set_threshold(20_000)
-        if submission.variables is None:
-            module = None
-        else:
-            assignments = submission.variables
-    reset, namespace = submission.compile_part(assignments), vars(module) if module else {}
-    names = tuple(sharing.assigned(assignments))
-    rebound = tuple(sharing.rebound(submission.tree)) if names else ()
-    games: dict[int, tuple[Any, chance.Game, dict[str, object]]] = {}
-    state: dict[str, object] = {}
+    make_player = player_maker(submission, is_shared)
+    namespace = vars(submission.module) if submission.module else {}
+    rebound = submission.rebound
+    games: dict[int, tuple[Any, chance.Game, Variables]] = {}
     for lines in batches():
         replies = []
         for numbers in filter(None, requests(lines)):
+            own = None
             try:
                 if (game := numbers.pop(0)) >= 0:
-                    player, chance.game, state = games[game]
-                    if state:
-                        namespace.update(state)
+                    player, chance.game, own = games[game]
+                    if own:
+                        namespace.update(own)
                     replies.append(format_move(player.action(numbers)))
                 else:
-                    chance.begin(numbers[1], continues_start_up=bool(module) and not is_shared)
-                    state = {}
-                    if names:
-                        exec(reset, namespace)
-                        for name in names:
-                            state[name] = namespace.get(name)
-                    player = (module or submission.run()).myAI()
-                    games[numbers[0]] = player, chance.game, state
+                    player, own = make_player(numbers[1])
+                    games[numbers[0]] = player, chance.game, own
                     replies.append(format_choice(player.chose_act_first(numbers[2:])))
             except BaseException as error:
-                replies.append(describe(error))
-            for name in rebound:
-                state[name] = namespace.get(name)
+                replies.append(describe(submission.root_cause(error)))
+            if own:
+                for name in rebound:
+                    own[name] = namespace[name]
         if replies:
             say(*replies)
     os._exit(0)
@@ -199,13 +213,14 @@ def main() -> None:
     vars(sys).update(__stdout__=sys.stdout)
     for module in builtins, io:
         vars(module).update(open=open_without_logs)
-    site.setquit()
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
     publish_rules(next(filter(None, batches())))
-    chance.install(int(sys.argv[3]) / 1e6, own_file)
+    chance.install(int(SLEEP_LIMIT) / 1e6, own_file)
     # The submission's files take the place of the host's, under any name.
     del sys.path[0], sys.modules["chance"], sys.modules["loading"], sys.modules["sharing"]
+    sys.argv[:] = [FILE]
     try:
-        submission = Submission(sys.argv[1])
+        submission = Submission(FILE)
         submission.start_up()
     except BaseException as error:
         return say(describe(error))
@@ -214,8 +229,8 @@ def main() -> None:
     gc.freeze()
     if submission.is_respaced:
         say(b"repaired replaced wide or non-breaking spaces")
-    for line in submission.lines_set_aside:
-        say(b"repaired set aside the test code at line %d" % line)
+    for line, kind in submission.set_aside.items():
+        say(f"repaired set aside the test code at line {line} ({kind})".encode())
     say(b"ready %d" % offer)
     serve_forks(submission)
 
