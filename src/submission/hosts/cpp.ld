@@ -9,4 +9,12 @@ SECTIONS {
     }
 } INSERT AFTER .data;
 
+/* An index past the last global then finds zeros of its own, not the loader's memory. */
+SECTIONS {
+    .nim_arena_overrun (NOLOAD) : {
+        nim_arena_state_ends = .;
+        . += 1M;
+    }
+} INSERT AFTER .bss;
+
 VERSION { { global: nim_arena_*; local: *; }; }

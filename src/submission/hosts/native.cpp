@@ -40,6 +40,8 @@ struct {
     void (*act)(void* player, int* piles, int64_t* pile, int64_t* take);
     // The linker script keeps these from the loader, so that they can run once or in each game.
     Initialiser *first_initialiser, *last_initialiser;
+    // Only unused memory follows this, if the linker script has set it.
+    char* state_ends;
 } library;
 
 bool starts_up_each_game;
@@ -170,12 +172,17 @@ void load(const char* path) {
     find(library.act, "nim_arena_act");
     find(library.first_initialiser, "nim_arena_first_initialiser");
     find(library.last_initialiser, "nim_arena_last_initialiser");
+    find(library.state_ends, "nim_arena_state_ends");
     link_map* map = nullptr;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
     dl_iterate_phdr(find_globals, &map->l_addr);
-    // The loader leaves bytes of the file there.
-    for (const heap::Region region : globals)
-        memset(region.end(), 0, pages::rest_after(region).size);
+    heap::Region& last = globals.items[globals.count - 1];
+    char* const end = last.end();
+    if (library.state_ends) last.size = library.state_ends - last.begin;
+    const heap::Region rest = pages::rest_after(last);
+    // The loader may leave bytes of the file there.
+    memset(rest.begin, 0, rest.size);
+    if (rest.end() < end) shelf::overrun = {rest.end(), static_cast<size_t>(end - rest.end())};
 }
 
 // A debugging log beside the program is thrown away, like a print.

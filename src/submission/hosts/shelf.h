@@ -31,6 +31,8 @@ inline heap::Regions whole, paged;
 // Unused memory beside what is copied whole. A game that writes there has an index out of range,
 // which may do no harm in a process of its own.
 inline heap::Regions margins;
+// Unused pages after the globals.
+inline Region overrun;
 // How much of the heap's beginning is copied whole.
 inline size_t whole_heap;
 inline Region games[MOST_GAMES], fresh;
@@ -107,6 +109,7 @@ inline void open() {
     heap::shared_end = heap::ceiling + HEAP_ROOM;
     pages::open(heap::floor + whole_heap);
     for (const Region region : paged) pages::watch(region);
+    if (overrun.size) pages::watch(overrun);
     save(fresh);
     wire::before_sending = check_margins;
 }

@@ -25,6 +25,7 @@ fn cpp_globals_and_heaps_are_fresh_at_every_size() {
         ("libc", "#include <iostream>", "", "std::cin.iword(0)"),
         ("errno", "#include <cerrno>\nint begun;", "if (!begun++) errno = 0;", "errno"),
         ("past_global", "volatile int last[10], beyond = 50;", "", "last[beyond]"),
+        ("past_page", "volatile int last[10], beyond = 5000;", "", "last[beyond]"),
         ("past_heap", "volatile int* last = new int[10];", "", "last[50]"),
         ("before_heap", "volatile int* last = new int[10];", "", "last[-50]"),
         ("table", "int last[5000000];", "", "last[4999999]"),
