@@ -1,9 +1,8 @@
 //! Run folders: nothing in them is lost, and nothing is left half written.
 
-use std::process::Command;
 use std::time::Duration;
 
-use crate::{Call, Desk, PROGRAM, contents};
+use crate::{Call, Desk, contents};
 
 #[test]
 fn repeating_a_run_prints_it_again() {
@@ -92,22 +91,13 @@ fn a_folder_takes_one_run_at_a_time_and_is_free_after_a_kill() {
     assert_eq!(contents(&desk.path("run")).len(), 5);
 }
 
-/// A limit on the size of files fails a write just as a full disk does.
 #[cfg(unix)]
 #[test]
 fn a_failed_write_leaves_the_previous_run_whole() {
     let desk = Desk::new();
     desk.succeed("tournament --out run");
     let before = contents(&desk.path("run"));
-    let script =
-        r#"trap "" XFSZ; ulimit -f 100; exec "$0" tournament --out run --force --log-games"#;
-    let call = Call::from(
-        Command::new("sh")
-            .args(["-c", script, PROGRAM])
-            .current_dir(desk.path(""))
-            .output()
-            .unwrap(),
-    );
+    let call = desk.with_full_disk(100, "tournament --out run --force --log-games");
     assert!(call.status == Some(1) && call.err.contains("File too large"), "{call:?}");
     let mut after = contents(&desk.path("run"));
     after.retain(|name, _| !name.starts_with(".partial/"));

@@ -79,6 +79,14 @@ impl Desk {
         child.wait_with_output().unwrap().into()
     }
 
+    /// A limit on the size of files, in blocks, fails a write just as a full disk does.
+    #[cfg(unix)]
+    fn with_full_disk(&self, blocks: u32, args: &str) -> Call {
+        let script = format!(r#"trap "" XFSZ; ulimit -f {blocks}; exec "$0" {args}"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, PROGRAM]).current_dir(self.path("")).output().unwrap().into()
+    }
+
     #[track_caller]
     fn succeed(&self, args: &str) -> Call {
         let call = self.call(args);

@@ -61,20 +61,15 @@ fn submissions_resume() {
     assert_resumes(&desk, "tournament myAI.py faulty.cpp random --starts 15000 --log-games", 8);
 }
 
-/// A limit on the size of files fails a write just as a full disk does.
 #[cfg(unix)]
 #[test]
 fn a_run_that_fills_the_disk_goes_on_when_there_is_room() {
     let desk = Desk::new();
     let args = "tournament random mcts:30 --starts 12000 --log-games";
-    let script =
-        format!(r#"trap "" XFSZ; ulimit -f 3000; exec "$0" {args} --threads 1 --out full"#);
-    let output = std::process::Command::new("sh")
-        .args(["-c", &script, crate::PROGRAM])
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(
+        desk.with_full_disk(3000, &format!("{args} --threads 1 --out full")).status,
+        Some(1)
+    );
     desk.refuse("tournament --out full", "holds another run");
     assert!(desk.succeed(&format!("{args} --out full")).err.contains("going on after"));
     desk.succeed(&format!("{args} --out plain"));

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use nim_arena::GameRng;
-use nim_arena::submission::{self, Found, IntakeError, RejectionKind, Submission};
+use nim_arena::submission::{self, Found, IntakeError, Submission};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -278,7 +278,7 @@ fn a_students_link_is_not_followed() {
     let found = submission::find(&[folder.path().join("class")], &[]).unwrap();
     assert_eq!(
         found.submissions[0].solution.as_ref().unwrap_err().kind,
-        RejectionKind::NeedsReview
+        submission::RejectionKind::NeedsReview
     );
 }
 
