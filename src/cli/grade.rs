@@ -96,7 +96,8 @@ fn grade_one(
     let prepared = roster.prepare(&means.options, grading.setup().rules())?.remove(0);
     let mut author = grading::author(&roster.entrants[0], &prepared);
     author.argument = typed.unwrap_or(author.argument);
-    match Outcome::of(grading, &prepared) {
+    let pool = means.tuning.pool(&prepared.player)?;
+    match pool.install(|| Outcome::of(grading, &prepared)) {
         Outcome::Failed(why) => bail!(why),
         outcome => Ok(Graded::new(grading, means.options.limits, author, &outcome)),
     }
