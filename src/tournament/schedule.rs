@@ -11,6 +11,8 @@ use crate::referee::{Player, SeatPool};
 
 /// Matches that share a deal, since dealing a start costs nearly as much as playing it.
 const SHARING_A_DEAL: usize = 8;
+/// The log goes match by match, and this decides their order. So it cannot follow the threads.
+const LOGGED_BAND: usize = 16;
 /// Tasks shrink towards the end, so that the threads finish together, but only by this factor.
 const MOST_SHRINKING: u64 = 16;
 
@@ -73,10 +75,9 @@ fn groups(shared: &Shared) -> Vec<Range<usize>> {
     let has_processes = players.iter().any(Player::is_process);
     // Of the open seats, one is the player that meets the band, and one the player before it.
     let band = SeatPool::size(shared.tuning.threads) - 2;
+    // Everyone meets one band of players before any meets the next, so its processes stay open.
     let key = |index: usize| match lineup.pairs[index] {
-        // The log goes match by match.
-        _ if shared.encode.is_some() => (index, 0),
-        // Everyone meets one band of players before any meets the next, so its processes stay open.
+        [_, other] if shared.encode.is_some() => (other / LOGGED_BAND, index),
         [player, other] if has_processes => (other / band, player),
         _ => (index / SHARING_A_DEAL, 0),
     };

@@ -25,6 +25,7 @@ fn merged_shards_are_the_bytes_of_the_whole_run() {
     let desk = Desk::new();
     assert_merges(&desk, "random greedy optimal noisy:0.2 --starts 5003", &[2, 3, 7]);
     assert_merges(&desk, "uniform --against random --game wythoff --starts 5 --log-games", &[1, 7]);
+    assert_merges(&desk, &format!("{}--starts 7 --log-games", "random ".repeat(35)), &[3]);
     assert_merges(&desk, "random greedy --starts 1000 --log-games", &[7]);
     let sizes = (1..=7).map(|index| desk.rows(&format!("shard-{index}-7/games.csv")).len());
     assert!(sizes.into_iter().all(|games| games == 284 || games == 286));

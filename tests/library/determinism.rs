@@ -33,6 +33,14 @@ fn threads_batches_and_the_order_of_players_change_no_byte() {
 }
 
 #[test]
+fn the_log_of_a_large_field_has_one_order() {
+    let players = (0..40).map(|copy| builtin::player("random").unwrap().renamed(copy.to_string()));
+    let tournament = round_robin(3, players.collect());
+    let log = |threads| files(&tournament, Tuning { threads, ..Tuning::default() }).games;
+    assert!(log(1) == log(30) && log(1).lines().count() == 1 + 3 * 40 * 39);
+}
+
+#[test]
 fn the_level_of_vector_instructions_changes_no_byte() {
     for rules in all_rules(7) {
         let tournament =
