@@ -27,6 +27,7 @@ from sharing import Variables
 
 _, FILE, MEMORY_LIMIT, SLEEP_LIMIT = sys.argv
 REQUESTS, REPLIES = 62, 63
+SMALL_MOVES = {(pile, take): b"%d %d" % (pile, take) for pile in range(4) for take in range(128)}
 HOST_FOLDER = os.path.dirname(__file__)
 PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
 real_process_id, real_open = os.getpid, open
@@ -70,6 +71,10 @@ def format_choice(first: object) -> bytes:
 
 
 def format_move(move: Any) -> bytes:  # noqa: ANN401
+    try:
+        return SMALL_MOVES[move]
+    except (KeyError, TypeError):
+        pass
     try:
         pile, take = move
         # 2.0 is a whole number too. The arena reads none longer than these.
