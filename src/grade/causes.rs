@@ -4,10 +4,10 @@ use std::f64::consts::GOLDEN_RATIO;
 
 use itertools::Itertools;
 
+use super::mistake::is_right;
 use super::sitting::Sitting;
-use super::{Mistake, MistakeKind, Part};
+use super::{Mistake, Part};
 use crate::game::{Game, Move, Position, PositionBuf, solution};
-use crate::referee::Answer;
 
 /// A common slip that fits what a player did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,10 +165,6 @@ fn plays_the_other_ending(sitting: &Sitting) -> bool {
             is_right(part_there, &position, answer)
         })
     })
-}
-
-fn is_right(part: Part, position: &Position, answer: &Answer) -> bool {
-    MistakeKind::of(part, position, answer).is_none()
 }
 
 /// The pile and the take that it gave, legal or not.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::desk::opponent;
+use super::mistake::is_right;
 use super::sitting::Sitting;
 use super::{Cause, Mistake, MistakeKind, Part, causes};
 use crate::game::{PositionBuf, solution};
@@ -122,8 +123,9 @@ fn part_marks(sitting: &Sitting, part: Part, worth: f64) -> Option<PartMarks> {
     // Right and tried, on lost positions and on won ones. Only the choice has both.
     let mut classes = [(0, 0); 2];
     for (position, answer) in sitting.answered(part) {
-        let (right, tried) = &mut classes[usize::from(solution::is_won(&position.position()))];
-        *right += usize::from(MistakeKind::of(part, &position.position(), answer).is_none());
+        let position = &position.position();
+        let (right, tried) = &mut classes[usize::from(solution::is_won(position))];
+        *right += usize::from(is_right(part, position, answer));
         *tried += 1;
     }
     let classes = classes.into_iter().filter(|&(_, tried)| tried > 0).collect_vec();

@@ -61,6 +61,10 @@ impl Mistake {
     }
 }
 
+pub(super) fn is_right(part: Part, position: &Position, answer: &Answer) -> bool {
+    MistakeKind::of(part, position, answer).is_none()
+}
+
 /// The fault that counts against a part: a fault in choosing also leaves no move.
 pub(super) fn fault_in(part: Part, answer: &Answer) -> Option<&Fault> {
     match (&answer.first, &answer.action) {

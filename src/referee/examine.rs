@@ -83,7 +83,9 @@ impl Referee {
         for (answer, &first) in answers.iter_mut().zip(replies.first.iter()) {
             answer.first = Ok(first);
         }
-        table.lay_out(&deal, 0..deal.len());
+        if only_starts {
+            table.lay_out(&deal, 0..deal.len());
+        }
         let mut faulty = Vec::new();
         while let Some((lane, fault)) = replies.faults.pop() {
             answers[lane].first = Err(fault);

@@ -76,12 +76,13 @@ fn grade_class(
     let grade_group = |group: Vec<usize>| {
         let began = Instant::now();
         let outcome = Outcome::of(grading, &prepared[group[0]]);
+        let write_up = |index: usize| {
+            let author = author(&roster.entrants[index], &prepared[index]);
+            (index, Graded::new(grading, means.options.limits, author, &outcome))
+        };
+        let graded = group.into_iter().map(write_up).collect_vec();
         let (done, folder) = &mut *progress.lock().expect("no holder panics");
-        for index in group {
-            let entrant = &roster.entrants[index];
-            let author = author(entrant, &prepared[index]);
-            done.insert(index, Graded::new(grading, means.options.limits, author, &outcome));
-        }
+        done.extend(graded);
         bar.set_position(done.len() as u64);
         let is_due = folder.is_checkpoint_due() || began.elapsed() > WORTH_SAVING;
         if is_due { folder.checkpoint(done, None) } else { Ok(()) }

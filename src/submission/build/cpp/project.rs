@@ -168,9 +168,9 @@ impl Project {
         }
         let loosely = |path: &str| without_resubmission_mark(&file_name(path).to_lowercase());
         let name = loosely(wanted);
-        let is_system = !name.contains('.') || Path::new("/usr/include").join(wanted).exists();
+        let is_system = || !name.contains('.') || Path::new("/usr/include").join(wanted).exists();
         let own = self.texts.keys().find(|&other| loosely(other) == name && other != from);
-        Some(if let Some(own) = own.filter(|_| include.is_quoted || !is_system) {
+        Some(if let Some(own) = own.filter(|_| include.is_quoted || !is_system()) {
             let up = "../".repeat(from.matches('/').count());
             (format!("#include \"{up}{own}\""), format!("took {own} for {wanted}"))
         } else if STAND_INS.contains(&name.as_str()) {

@@ -113,13 +113,13 @@ def variables(tree: ast.Module, helpers: list[ast.Module], module: ModuleType) -
     assignments = [node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)]
     others = [node for node in tree.body if node not in assignments]
     others += [node for helper in helpers for node in helper.body]
-    names = assigned(assignments)
+    names, declared = assigned(assignments), rebound(tree)
     values = {name: value for name, value in vars(module).items() if name in names}
-    if not all(map(is_fixed, others)) or not is_plain(values) or hides_state(nodes, rebound(tree)):
+    if not all(map(is_fixed, others)) or not is_plain(values) or hides_state(nodes, declared):
         return None
-    if not rebound(tree) <= values.keys() or any(map(rebound, helpers)):
+    if not declared <= values.keys() or any(map(rebound, helpers)):
         return None
-    return values if rebound(tree) or not all(map(is_fixed, assignments)) else {}
+    return values if declared or not all(map(is_fixed, assignments)) else {}
 
 
 def hides_state(nodes: list[ast.AST], global_names: set[str]) -> bool:
