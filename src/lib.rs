@@ -1,5 +1,5 @@
 #![doc = include_str!("../README.md")]
-#![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only submissions use some parts"))]
+#![cfg_attr(not(runs_submissions), allow(dead_code, reason = "only submissions use some parts"))]
 
 // Lets the built-in strategies import the library as any user's would.
 extern crate self as nim_arena;
@@ -11,12 +11,19 @@ mod digest;
 mod digits;
 pub mod game;
 pub mod grade;
+#[cfg(runs_submissions)]
+mod host;
+pub mod intake;
+mod language;
 mod pace;
 mod pipeline;
+mod prints;
 pub mod referee;
 pub mod report;
+pub mod run;
+#[cfg(runs_submissions)]
+mod sandbox;
 pub mod stats;
-pub mod store;
 #[path = "../strategies/mod.rs"]
 pub mod strategies;
 pub mod strategy;

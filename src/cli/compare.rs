@@ -1,13 +1,12 @@
 //! `compare`
 
-use nim_arena::compare::Comparison;
 use nim_arena::report;
+use nim_arena::run::Roster;
 use nim_arena::tournament::MAX_STARTS;
 
 use super::console::say;
-use super::options::{LimitOptions, MeansOptions, SetupOptions};
-use super::progress;
-use super::roster::Roster;
+use super::options::{SetupOptions, SubmissionOptions, WorkOptions};
+use super::progress::Terminal;
 
 /// Play until it is clear whether one player is stronger than another, at 5% risk
 #[derive(clap::Args)]
@@ -47,24 +46,20 @@ pub struct Args {
     starts: u64,
 
     #[command(flatten)]
-    limits: LimitOptions,
+    submissions: SubmissionOptions,
 
     #[command(flatten)]
-    means: MeansOptions,
+    work: WorkOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let setup = args.setup.setup()?;
-    let means = args.means.means(args.limits.limits());
-    let roster = Roster::in_order(&[args.a.clone(), args.b.clone()], &args.against)?;
-    let mut players = roster.players(&means.options, setup.rules())?;
-    let mut comparison = Comparison::new(setup, players.remove(0), players.remove(0));
-    comparison.opponents = players;
-    comparison.margin = args.margin / 100.0;
-    comparison.most_starts = args.starts;
-
-    let bar = progress::bar(args.starts, "starts");
-    let outcome = comparison.run(means.tuning, move |starts| bar.set_position(starts))?;
+    let (setup, roster) = (args.setup.setup()?, Roster::in_order(&[&args.a, &args.b], &args.against)?);
+    let (comparison, outcome) = Terminal::follow(|terminal| {
+        args.work.runner(Some(&args.submissions), terminal).compare(&roster, &setup, |comparison| {
+            comparison.margin = args.margin / 100.0;
+            comparison.most_starts = args.starts;
+        })
+    })?;
     let describe = if args.json { report::comparison_json } else { report::comparison_sentence };
     say(describe(&comparison, &outcome))
 }

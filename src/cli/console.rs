@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 use nim_arena::report::text;
+use nim_arena::run::SavedRun;
 
 pub const UNWRITABLE: &str = "cannot write to standard output";
 
@@ -17,4 +18,15 @@ pub fn say(result: impl Display) -> anyhow::Result<()> {
 pub fn tell(news: impl Display) {
     // If standard error is gone, there is nowhere left to report that.
     _ = writeln!(io::stderr().lock(), "{}", text::lines(&news.to_string()));
+}
+
+/// Prints a run's summary, what else its results depend on, and where its `files` are.
+pub fn show(run: &SavedRun, summary: &str, files: Option<&str>) -> anyhow::Result<()> {
+    say(summary)?;
+    let caveats = run.caveats();
+    if !caveats.is_empty() {
+        tell(format_args!("\n{}", caveats.join("\n")));
+    }
+    files.inspect(|files| tell(format_args!("\n{files} in {}", run.path().display())));
+    Ok(())
 }

@@ -4,16 +4,13 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use super::console::tell;
+use nim_arena::run::JobError;
 
-/// An error in what was asked for, as opposed to a failure in doing it.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct WrongCall(String);
+use super::console::tell;
 
 /// Marks an error as the caller's.
 pub fn wrong_call(why: impl Display) -> anyhow::Error {
-    WrongCall(why.to_string()).into()
+    JobError::Refused(why.to_string()).into()
 }
 
 pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
@@ -28,7 +25,8 @@ pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(format_args!("error: {error:#}"));
-            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+            let is_wrong_call = matches!(error.downcast_ref(), Some(JobError::Refused(_)));
+            ExitCode::from(if is_wrong_call { 2 } else { 1 })
         }
     }
 }

@@ -4,18 +4,17 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
-use nim_arena::grade::{Grading, Rubric};
-use nim_arena::report::{self, Graded, Outcome};
-use nim_arena::store::{Job, Settings};
-use nim_arena::submission;
+use anyhow::{Context, ensure};
+use nim_arena::grade::{Grading, Rubric, Status};
+use nim_arena::report::text::counted;
+use nim_arena::report::{self, WriteUp};
+use nim_arena::run::{JobError, Roster};
 use tempfile::NamedTempFile;
 
-use super::console::say;
+use super::console::{say, show};
 use super::failure::wrong_call;
-use super::jobs::{Order, grading};
-use super::options::{FolderOptions, LimitOptions, Means, MeansOptions, SetupOptions};
-use super::roster::Roster;
+use super::options::{FolderOptions, SetupOptions, SubmissionOptions, WorkOptions};
+use super::progress::Terminal;
 
 /// Grade a class or one submission against the exact solution, with feedback for each
 #[derive(clap::Args)]
@@ -47,30 +46,29 @@ pub struct Args {
     setup: SetupOptions,
 
     #[command(flatten)]
-    limits: LimitOptions,
+    submissions: SubmissionOptions,
 
     #[command(flatten)]
-    means: MeansOptions,
+    work: WorkOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let grading = Grading::new(args.setup.setup()?, rubric(args.rubric.as_deref())?);
-    let limits = args.limits.limits();
-    let means = args.means.means(limits);
+    let grading = &Grading::new(args.setup.setup()?, rubric(args.rubric.as_deref())?);
     if let Some(results) = &args.gradescope {
-        return for_gradescope(&args.paths, results, &grading, &means);
+        return for_gradescope(args, results, grading);
     }
     let roster = &Roster::of(&args.paths, &[])?;
-    if let ([only], None) = (&roster.entrants[..], &args.folder.out) {
-        let typed = only.submission.as_ref().map(|submission| submission.origin.as_str());
-        return say(grade_one(&grading, roster, &means, typed)?.feedback.trim_end());
+    if roster.is_single() && args.folder.out.is_none() {
+        return say(grade_one(args, roster, grading, true)?.feedback.trim_end());
     }
-    let job = Job::Grading(grading.rubric().clone());
-    let settings = &Settings::new(job, grading.setup(), roster.entries(), limits);
-    let out = &args.folder.path(settings);
-    let order = Order { settings, roster, out, force: args.folder.force };
-    grading::grade(&order, &grading, &means)?;
-    grading::show(&order, &grading)
+    let run = Terminal::follow(|terminal| {
+        let runner = args.work.runner(Some(&args.submissions), terminal);
+        runner.grade(roster, grading, &args.folder.destination())
+    })?;
+    show(&run, &run.summary_of_class(grading, roster)?, Some("Grades and feedback are"))?;
+    let errors = run.grades()?.iter().filter(|row| row.status == Status::Error).count();
+    ensure!(errors == 0, "{} could not be graded", counted(errors as u64, "submission"));
+    Ok(())
 }
 
 fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
@@ -86,42 +84,25 @@ fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
     }
 }
 
-/// `typed` is the path to use in `try` commands, if their reader is the one who typed it.
-fn grade_one(
-    grading: &Grading,
-    roster: &Roster,
-    means: &Means,
-    typed: Option<&str>,
-) -> anyhow::Result<Graded> {
-    let prepared = roster.prepare(&means.options, grading.setup().rules())?.remove(0);
-    let mut author = grading::author(&roster.entrants[0], &prepared);
-    author.argument = typed.unwrap_or(author.argument);
-    let pool = means.tuning.pool(&prepared.player)?;
-    match pool.install(|| Outcome::of(grading, &prepared)) {
-        Outcome::Failed(why) => bail!(why),
-        outcome => Ok(Graded::new(grading, means.options.limits, author, &outcome)),
-    }
+fn grade_one(args: &Args, roster: &Roster, grading: &Grading, as_typed: bool) -> Result<WriteUp, JobError> {
+    Terminal::follow(|terminal| {
+        args.work.runner(Some(&args.submissions), terminal).grade_one(roster, grading, as_typed)
+    })
 }
 
-fn for_gradescope(
-    paths: &[String],
-    results: &Path,
-    grading: &Grading,
-    means: &Means,
-) -> anyhow::Result<()> {
-    let [path] = paths else {
+fn for_gradescope(args: &Args, results: &Path, grading: &Grading) -> anyhow::Result<()> {
+    let [path] = &args.paths[..] else {
         return Err(wrong_call("--gradescope takes one student's files: give one PATH"));
     };
     let unwritable = || format!("cannot write {}", results.display());
     // Begun first, so that a path that cannot be written costs no grading.
     let mut file =
         begin_beside(results).map_err(|error| wrong_call(format!("{}: {error}", unwritable())))?;
-    let roster = Roster::of_one(submission::find_one(Path::new(path)).map_err(wrong_call)?);
-    let graded = grade_one(grading, &roster, means, None)?;
-    let json = report::gradescope_json(&graded, grading.rubric().total());
+    let write_up = grade_one(args, &Roster::of_one_author(Path::new(path))?, grading, false)?;
+    let json = report::gradescope_json(&write_up, grading.rubric().total());
     file.write_all(json.as_bytes()).with_context(unwritable)?;
     file.persist(results).with_context(unwritable)?;
-    say(graded.feedback.trim_end())
+    say(write_up.feedback.trim_end())
 }
 
 /// A temporary file that can take the place of this one. It has the usual permissions.

@@ -5,6 +5,8 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use nim_arena::submission::starters;
 
 use super::console::say;
 use super::failure::wrong_call;
@@ -12,30 +14,23 @@ use super::failure::wrong_call;
 /// Write a starter submission that plays legally and is yours to improve
 #[derive(clap::Args)]
 pub struct Args {
-    language: Starter,
+    /// A program is a shell script that speaks the line protocol, as a model for any language
+    #[arg(value_parser = languages())]
+    language: String,
 
-    /// The file to write, which must not exist [default: myAI.cpp, myAI.py, myAI.rs or myAI.sh]
+    /// The file to write, which must not exist [default: myAI, with the language's extension]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Starter {
-    #[value(alias = "c++")]
-    Cpp,
-    Python,
-    Rust,
-    /// A shell script that speaks the line protocol, as a model for any language
-    Program,
+fn languages() -> PossibleValuesParser {
+    let names = starters().map(|(language, ..)| PossibleValue::new(language));
+    PossibleValuesParser::new(names.map(|name| if name.get_name() == "cpp" { name.alias("c++") } else { name }))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (name, text) = match args.language {
-        Starter::Cpp => ("myAI.cpp", include_str!("../../strategies/examples/starter.cpp")),
-        Starter::Python => ("myAI.py", include_str!("../../strategies/examples/starter.py")),
-        Starter::Rust => ("myAI.rs", include_str!("../../strategies/examples/starter.rs")),
-        Starter::Program => ("myAI.sh", include_str!("../../strategies/examples/starter.sh")),
-    };
+    let wanted = args.language.replace("++", "pp");
+    let (_, name, text) = starters().find(|(language, ..)| *language == wanted).context("no such language")?;
     let path = args.out.clone().unwrap_or_else(|| name.into());
     let shown = path.display();
     let mut file = File::create_new(&path).map_err(|error| match error.kind() {

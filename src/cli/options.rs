@@ -1,17 +1,18 @@
 //! Options that several commands share.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nim_arena::game::RulesError;
 use nim_arena::referee::Tuning;
-use nim_arena::store::Settings;
-use nim_arena::submission::{Limits, Options};
+use nim_arena::run::{Destination, Runner};
+use nim_arena::submission::{Limits, Options, StartUp};
 use nim_arena::{Game, Position, Rules, Setup, Starts};
 
 use super::failure::wrong_call;
 use super::piles::{parse_piles, parse_range};
+use super::progress::Terminal;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -81,7 +82,10 @@ impl SetupOptions {
     pub fn setup(&self) -> anyhow::Result<Setup> {
         let StartOptions { stones, position, seed } = &self.starts;
         let rules = self.rules.rules(position.first().map(Vec::len)).map_err(wrong_call)?;
-        let usual = if rules.game() == Game::Nim { 1..=10 } else { 1..=100 };
+        let usual = match rules.game() {
+            Game::Nim => 1..=10,
+            Game::Bash | Game::Wythoff => 1..=100,
+        };
         let starts = match &position[..] {
             [] => Starts::Drawn(stones.clone().unwrap_or(usual)),
             positions => Starts::Fixed(positions.to_vec()),
@@ -98,18 +102,18 @@ pub struct FolderOptions {
 
     /// Run again, or beside other files, replacing only those that nim-arena wrote
     #[arg(long)]
-    pub force: bool,
+    force: bool,
 }
 
 impl FolderOptions {
-    pub fn path(&self, settings: &Settings) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| Path::new("results").join(settings.folder_name()))
+    pub fn destination(&self) -> Destination {
+        Destination { out: self.out.clone(), force: self.force }
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Submissions")]
-pub struct LimitOptions {
+pub struct SubmissionOptions {
     /// The CPU time that a submission may use in one game
     #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time)]
     #[arg(value_parser = parse_seconds)]
@@ -119,17 +123,16 @@ pub struct LimitOptions {
     #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory)]
     #[arg(value_parser = clap::value_parser!(u64).range(Limits::MEMORY))]
     memory_limit: u64,
-}
 
-impl LimitOptions {
-    pub fn limits(&self) -> Limits {
-        Limits { time: self.time_limit, memory: self.memory_limit }
-    }
+    /// When to run a start-up that uses random numbers or a clock [default: in each game, unless
+    /// that takes over 5 ms]
+    #[arg(long, value_name = "WHEN", value_parser = start_up_parser())]
+    start_up: Option<StartUp>,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How the work is done")]
-pub struct MeansOptions {
+pub struct WorkOptions {
     /// The number of threads, which never changes a result [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -143,20 +146,17 @@ pub struct MeansOptions {
     fork_per_game: bool,
 }
 
-/// How the work is done, which changes no file.
-pub struct Means {
-    pub tuning: Tuning,
-    pub options: Options,
-}
-
-impl MeansOptions {
-    pub fn means(&self, limits: Limits) -> Means {
+impl WorkOptions {
+    /// Without `submissions`, the limits are left to a saved run.
+    pub fn runner<'a>(&self, submissions: Option<&SubmissionOptions>, terminal: &'a Terminal) -> Runner<'a> {
         let threads = self.threads.map_or(0, usize::from);
         let (confined, fork_per_game) = (!self.no_sandbox, self.fork_per_game);
-        Means {
-            tuning: Tuning { threads, ..Tuning::default() },
-            options: Options { limits, confined, fork_per_game, threads, ..Options::default() },
+        let mut options = Options { confined, fork_per_game, threads, ..Options::default() };
+        if let Some(&SubmissionOptions { time_limit, memory_limit, start_up }) = submissions {
+            options.limits = Limits { time: time_limit, memory: memory_limit };
+            options.start_up = start_up;
         }
+        Runner { tuning: Tuning { threads, ..Tuning::default() }, options, observer: terminal }
     }
 }
 
@@ -169,4 +169,9 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 fn game_parser() -> impl TypedValueParser<Value = Game> {
     PossibleValuesParser::new(Game::ALL.map(Game::name))
         .try_map(|name| Game::named(&name).ok_or("no such game"))
+}
+
+fn start_up_parser() -> impl TypedValueParser<Value = StartUp> {
+    PossibleValuesParser::new(["once", "each-game"])
+        .map(|name| if name == "once" { StartUp::Once } else { StartUp::EachGame })
 }

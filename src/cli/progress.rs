@@ -1,47 +1,74 @@
 //! The progress bar, and the warning about a long run.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use nim_arena::report::text::grouped;
-use nim_arena::tournament::{Forecast, Progress};
+use nim_arena::run::Observer;
+use nim_arena::tournament::Forecast;
 
 use super::console::tell;
 
 const LONG_RUN: Duration = Duration::from_secs(600);
 
-/// A bar on standard error. indicatif hides it unless that is a terminal.
-pub fn bar(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{percent:>3}}%  {{rate}} {unit}/s  {{eta}} left");
+/// Shows a job's progress and notes on standard error.
+#[derive(Default)]
+pub struct Terminal {
+    /// With the units that it counts.
+    bar: Mutex<Option<(&'static str, ProgressBar)>>,
+    has_warned: AtomicBool,
+}
+
+impl Terminal {
+    /// Does a job, and clears the bar away after it.
+    pub fn follow<T>(job: impl FnOnce(&Self) -> T) -> T {
+        job(&Self::default())
+    }
+
+    fn above_the_bar(&self, print: impl FnOnce()) {
+        match &*self.bar.lock().expect("no holder panics") {
+            Some((_, bar)) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+impl Observer for Terminal {
+    fn note(&self, text: &str) {
+        self.above_the_bar(|| tell(text));
+    }
+
+    fn progress(&self, units: &'static str, done: u64, total: u64) {
+        match &mut *self.bar.lock().expect("no holder panics") {
+            Some((shown, bar)) if *shown == units => bar.set_position(done),
+            other => {
+                *other = None;
+                *other = Some((units, bar(units, done, total)));
+            }
+        }
+    }
+
+    fn forecast(&self, forecast: Forecast, starts: u64) {
+        if forecast.total > LONG_RUN && !self.has_warned.swap(true, Relaxed) {
+            self.above_the_bar(|| warn_of(forecast, starts));
+        }
+    }
+}
+
+/// indicatif hides it unless standard error is a terminal.
+fn bar(units: &str, done: u64, total: u64) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{percent:>3}}%  {{rate}} {units}/s  {{eta}} left");
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         _ = out.write_str(&grouped(state.per_sec() as u64));
     };
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
     let bar = ProgressBar::new(total).with_style(style.with_key("rate", rate));
-    bar.with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-/// Follows a tournament with this many starts in each match.
-pub fn follow(starts: u64) -> impl FnMut(&Progress) {
-    let bar = bar(1, "games");
-    let mut next_look = Some(Duration::from_secs(1));
-    move |progress| {
-        bar.set_length(progress.total);
-        let is_first = bar.position() == 0;
-        bar.set_position(progress.games);
-        if is_first {
-            // A resumed run's earlier games would inflate the rate.
-            bar.reset_eta();
-        }
-        if next_look.is_none_or(|due| bar.elapsed() < due) {
-            return;
-        }
-        next_look = Some(bar.elapsed() + Duration::from_secs(1));
-        if let Some(forecast) = progress.forecast().filter(|forecast| forecast.total > LONG_RUN) {
-            bar.suspend(|| warn_of(forecast, starts));
-            next_look = None;
-        }
-    }
+    bar.set_position(done);
+    // A resumed run's earlier games would inflate the rate.
+    bar.reset_eta();
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 fn warn_of(Forecast { total, slowest }: Forecast, starts: u64) {

@@ -1,13 +1,11 @@
 //! `tournament`
 
-use nim_arena::store::{Job, Manifest, Matches, Settings};
+use nim_arena::run::{Matches, Roster};
 use nim_arena::tournament::Shard;
 
-use super::console::tell;
-use super::failure::wrong_call;
-use super::jobs::{Order, matches};
-use super::options::{FolderOptions, LimitOptions, MeansOptions, SetupOptions};
-use super::roster::Roster;
+use super::console::show;
+use super::options::{FolderOptions, SetupOptions, SubmissionOptions, WorkOptions};
+use super::progress::Terminal;
 
 /// Play a round-robin or a gauntlet, print the standings and write them to CSV
 #[derive(clap::Parser)]
@@ -48,28 +46,19 @@ pub struct Args {
     starts: u64,
 
     #[command(flatten)]
-    limits: LimitOptions,
+    submissions: SubmissionOptions,
 
     #[command(flatten)]
-    means: MeansOptions,
+    work: WorkOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let setup = args.setup.setup()?;
-    let roster = &Roster::of(&args.players, &args.against)?;
-    let limits = args.limits.limits();
-    let matches = Matches { starts: args.starts, log_games: args.log_games, shard: args.shard };
-    let settings = &Settings::new(Job::Tournament(matches), &setup, roster.entries(), limits);
-    // Refused now, before anything is built or written.
-    settings.lineup(setup, matches.starts, |_| true).map_err(wrong_call)?;
-    for path in &roster.ignored {
-        tell(format_args!("note: ignored {path}"));
-    }
-
-    let out = &args.folder.path(settings);
-    let order = Order { settings, roster, out, force: args.folder.force };
-    if !matches::play(&order, matches, &args.means.means(limits))? {
-        matches::report_builds(&Manifest::load(out)?.builds);
-    }
-    matches::show(&order, matches)
+    let (setup, roster) = (args.setup.setup()?, Roster::of(&args.players, &args.against)?);
+    let mut matches = Matches::new(args.starts);
+    (matches.log_games, matches.shard) = (args.log_games, args.shard);
+    let run = Terminal::follow(|terminal| {
+        let runner = args.work.runner(Some(&args.submissions), terminal);
+        runner.tournament(&roster, &setup, matches, &args.folder.destination())
+    })?;
+    show(&run, &run.summary()?, args.shard.is_none().then_some("Results are"))
 }

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::{Game, IllegalMove, MAX_PILES, Move, Rules, RulesError};
+use super::{IllegalMove, MAX_PILES, Move, Rules, RulesError};
 
 /// Piles of stones under some rules. It borrows the piles; [`PositionBuf`] owns them.
 ///
@@ -87,12 +87,12 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     fn stones_in_both(&self) -> u32 {
-        if self.rules.game() == Game::Wythoff { self.piles[0].min(self.piles[1]) } else { 0 }
+        if self.rules.game().can_take_from_both() { self.piles[0].min(self.piles[1]) } else { 0 }
     }
 
     #[inline(always)]
     fn means_both(&self, pile: usize) -> bool {
-        self.rules.game() == Game::Wythoff && pile == Move::BOTH
+        self.rules.game().can_take_from_both() && pile == Move::BOTH
     }
 
     /// How many stones a move removes in all: twice its `take` when that is from both piles.

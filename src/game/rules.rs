@@ -29,6 +29,15 @@ impl Game {
         }
     }
 
+    /// Whether a move may take from two piles at once.
+    #[inline(always)]
+    pub(crate) const fn can_take_from_both(self) -> bool {
+        match self {
+            Self::Nim | Self::Bash => false,
+            Self::Wythoff => true,
+        }
+    }
+
     /// The game with this name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|game| game.name().eq_ignore_ascii_case(name))
@@ -110,7 +119,7 @@ impl Rules {
     /// How many values a move's `pile` can have: one for each pile, and Wythoff's "both".
     #[inline(always)]
     pub fn pile_choices(self) -> usize {
-        self.piles + usize::from(self.game == Game::Wythoff)
+        self.piles + usize::from(self.game.can_take_from_both())
     }
 }
 

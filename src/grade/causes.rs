@@ -5,7 +5,7 @@ use std::f64::consts::GOLDEN_RATIO;
 use itertools::Itertools;
 
 use super::mistake::is_right;
-use super::sitting::Sitting;
+use super::attempt::Attempt;
 use super::{Mistake, Part};
 use crate::game::{Game, Move, Position, PositionBuf, solution};
 
@@ -40,23 +40,23 @@ pub enum Cause {
 /// Fewer mistakes than this show no pattern.
 const FEWEST_MISTAKES: usize = 3;
 
-pub(super) fn of(sitting: &Sitting) -> Vec<Cause> {
-    let mistakes = sitting.mistakes().collect_vec();
+pub(super) fn of(attempt: &Attempt) -> Vec<Cause> {
+    let mistakes = attempt.mistakes().collect_vec();
     if mistakes.is_empty() {
         return Vec::new();
     }
-    if plays_the_other_ending(sitting) {
+    if plays_the_other_ending(attempt) {
         return vec![Cause::OtherEnding];
     }
-    let specific = [of_choices(sitting), of_moves(&mistakes), of_lost_positions(sitting)];
+    let specific = [of_choices(attempt), of_moves(&mistakes), of_lost_positions(attempt)];
     let specific = specific.into_iter().flatten().collect_vec();
-    if specific.is_empty() { Vec::from_iter(of_sizes(sitting, &mistakes)) } else { specific }
+    if specific.is_empty() { Vec::from_iter(of_sizes(attempt, &mistakes)) } else { specific }
 }
 
-fn of_choices(sitting: &Sitting) -> Option<Cause> {
+fn of_choices(attempt: &Attempt) -> Option<Cause> {
     type Rule = fn(&Position) -> bool;
     let follows = |rule: Rule| {
-        let mut answers = sitting.answered(Part::Choice);
+        let mut answers = attempt.answered(Part::Choice);
         answers.all(|(position, answer)| answer.first == Ok(rule(&position.position())))
     };
     let rules: [(Rule, _); _] = [
@@ -111,9 +111,9 @@ fn stones(position: &Position, pile: i64) -> i64 {
     piles.get(pile as usize).or(piles.iter().min()).map_or(0, |&stones| stones.into())
 }
 
-fn of_lost_positions(sitting: &Sitting) -> Option<Cause> {
+fn of_lost_positions(attempt: &Attempt) -> Option<Cause> {
     let are_right = |part| {
-        let answers = sitting.answered(part);
+        let answers = attempt.answered(part);
         answers.map(move |(position, answer)| is_right(part, &position.position(), answer))
     };
     let fails_when_lost = are_right(Part::LostMoves).max() == Some(false);
@@ -121,17 +121,17 @@ fn of_lost_positions(sitting: &Sitting) -> Option<Cause> {
         .then_some(Cause::NoMoveWhenLost)
 }
 
-fn of_sizes(sitting: &Sitting, mistakes: &[Mistake]) -> Option<Cause> {
+fn of_sizes(attempt: &Attempt, mistakes: &[Mistake]) -> Option<Cause> {
     let largest = |position: &PositionBuf| position.piles().iter().copied().fold(0, u32::max);
     let first_failing = mistakes.iter().map(|mistake| largest(&mistake.position)).min()?;
     if first_failing <= 4 {
         return None;
     }
-    let is_wythoff = sitting.grading.setup.rules().game() == Game::Wythoff;
+    let is_wythoff = attempt.grading.setup.rules().game() == Game::Wythoff;
     if is_wythoff && mistakes.len() >= 2 && mostly(mistakes.iter().map(is_near_a_lost_pair)) {
         return Some(Cause::InexactGoldenRatio);
     }
-    let won = sitting.answered(Part::WinningMoves);
+    let won = attempt.answered(Part::WinningMoves);
     let as_large = won.filter(|(position, _)| largest(position) >= first_failing).count();
     (mistakes.len() >= FEWEST_MISTAKES && 20 * mistakes.len() >= as_large)
         .then_some(Cause::FailsAbove(first_failing - 1))
@@ -151,11 +151,11 @@ fn is_near_a_lost_pair(mistake: &Mistake) -> bool {
 }
 
 /// Whether every answer would be right if the last stone meant the opposite.
-fn plays_the_other_ending(sitting: &Sitting) -> bool {
-    let rules = sitting.grading.setup.rules();
+fn plays_the_other_ending(attempt: &Attempt) -> bool {
+    let rules = attempt.grading.setup.rules();
     let other = rules.with_misere(!rules.is_misere());
     Part::ALL.into_iter().all(|part| {
-        sitting.answered(part).all(|(position, answer)| {
+        attempt.answered(part).all(|(position, answer)| {
             let position = Position::leading(other, position.piles());
             let part_there = match part {
                 Part::Choice => part,

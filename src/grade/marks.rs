@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::desk::opponent;
+use super::examiner::opponent;
 use super::mistake::is_right;
-use super::sitting::Sitting;
+use super::attempt::Attempt;
 use super::{Cause, Mistake, MistakeKind, Part, causes};
 use crate::game::{PositionBuf, solution};
 use crate::referee::{FaultKind, GameRecord, HarnessError, Player, Role, Setup, Starts, replay};
@@ -58,18 +58,18 @@ fn hundredths(points: f64) -> f64 {
 }
 
 impl Marks {
-    pub(super) fn of(sitting: &Sitting, player: &Player) -> Result<Self, HarnessError> {
-        let (parts, score) = parts_and_score(sitting);
-        let mistakes = sitting.smallest_mistakes();
+    pub(super) fn of(attempt: &Attempt, player: &Player) -> Result<Self, HarnessError> {
+        let (parts, score) = parts_and_score(attempt);
+        let mistakes = attempt.smallest_mistakes();
         let in_answers = mistakes.iter().filter_map(|mistake| match mistake.kind {
             MistakeKind::Fault(kind) => Some((kind, mistake.count)),
             _ => None,
         });
-        let in_games = sitting.lost_games.iter().flat_map(|game| &game.forfeit);
+        let in_games = attempt.lost_games.iter().flat_map(|game| &game.forfeit);
         let faults = in_answers.chain(in_games.map(|fault| (fault.kind, 1))).collect_vec();
-        let lost_game = match (sitting.smallest_lost_game(), mistakes.first()) {
+        let lost_game = match (attempt.smallest_lost_game(), mistakes.first()) {
             (None, Some(mistake)) if !mistake.answer.chose_earlier => {
-                lost_from(&mistake.position, &sitting.grading.setup, player)?
+                lost_from(&mistake.position, &attempt.grading.setup, player)?
             }
             (game, _) => game.cloned(),
         };
@@ -77,9 +77,9 @@ impl Marks {
             score,
             parts,
             faults: faults.iter().map(|&(_, count)| count).sum(),
-            hit_time_limit: sitting.tried.contains(&None)
+            hit_time_limit: attempt.tried.contains(&None)
                 || faults.iter().any(|&(kind, _)| kind == FaultKind::Time),
-            causes: causes::of(sitting),
+            causes: causes::of(attempt),
             mistakes,
             lost_game,
         })
@@ -92,13 +92,13 @@ impl Marks {
     }
 }
 
-fn parts_and_score(sitting: &Sitting) -> ([Option<PartMarks>; 4], Option<f64>) {
-    let (rubric, paper) = (&sitting.grading.rubric, &sitting.grading.paper);
-    let is_set = |part: &Part| *part == Part::GamesWon || !paper.questions(*part).is_empty();
+fn parts_and_score(attempt: &Attempt) -> ([Option<PartMarks>; 4], Option<f64>) {
+    let (rubric, positions) = (&attempt.grading.rubric, &attempt.grading.positions);
+    let is_set = |part: &Part| *part == Part::GamesWon || !positions.questions(*part).is_empty();
     let weights: f64 = Part::ALL.into_iter().filter(is_set).map(|part| rubric.weight(part)).sum();
     let scale = rubric.total() / weights.max(f64::MIN_POSITIVE);
     let parts = Part::ALL.map(|part| {
-        is_set(&part).then(|| part_marks(sitting, part, rubric.weight(part) * scale)).flatten()
+        is_set(&part).then(|| part_marks(attempt, part, rubric.weight(part) * scale)).flatten()
     });
     let counted = Part::ALL.into_iter().filter(|part| is_set(part) && rubric.weight(*part) > 0.0);
     let counted: Option<Vec<_>> = counted.map(|part| parts[part as usize]).collect();
@@ -114,15 +114,15 @@ fn score(parts: &[PartMarks], total: f64) -> f64 {
     hundredths(points).min((100.0 * total).ceil() - 1.0) / 100.0
 }
 
-fn part_marks(sitting: &Sitting, part: Part, worth: f64) -> Option<PartMarks> {
-    let (grading, tried) = (sitting.grading, sitting.tried[part as usize]?);
+fn part_marks(attempt: &Attempt, part: Part, worth: f64) -> Option<PartMarks> {
+    let (grading, tried) = (attempt.grading, attempt.tried[part as usize]?);
     if part == Part::GamesWon {
-        let (right, all) = (tried - sitting.lost_games.len(), grading.rubric.games());
+        let (right, all) = (tried - attempt.lost_games.len(), grading.rubric.games());
         return Some(PartMarks { share: right as f64 / tried as f64, worth, right, tried, all });
     }
     // Right and tried, on lost positions and on won ones. Only the choice has both.
     let mut classes = [(0, 0); 2];
-    for (position, answer) in sitting.answered(part) {
+    for (position, answer) in attempt.answered(part) {
         let position = &position.position();
         let (right, tried) = &mut classes[usize::from(solution::is_won(position))];
         *right += usize::from(is_right(part, position, answer));
@@ -135,7 +135,7 @@ fn part_marks(sitting: &Sitting, part: Part, worth: f64) -> Option<PartMarks> {
         worth,
         right: classes.iter().map(|(right, _)| right).sum(),
         tried,
-        all: grading.paper.questions(part).len(),
+        all: grading.positions.questions(part).len(),
     })
 }
 

@@ -13,37 +13,40 @@
 
 mod budget;
 mod causes;
-mod desk;
+mod examiner;
 mod marks;
 mod mistake;
-mod paper;
+mod positions;
 mod rubric;
-mod sitting;
+mod status;
+mod attempt;
 
 pub use causes::Cause;
 pub use marks::{Marks, PartMarks};
 pub use mistake::{Mistake, MistakeKind};
 pub use rubric::{Part, Rubric, RubricError};
+pub use status::Status;
+pub(crate) use status::{Grade, Reason};
 
 use std::sync::OnceLock;
 
 use crate::referee::{HarnessError, Player, Setup};
 use crate::strategies::Random;
-use paper::Paper;
-use sitting::Sitting;
+use positions::TestPositions;
+use attempt::Attempt;
 
 /// The positions and games that every player is given, and how they are scored.
 pub struct Grading {
     setup: Setup,
     rubric: Rubric,
-    paper: Paper,
+    positions: TestPositions,
     floor: OnceLock<f64>,
 }
 
 impl Grading {
     /// Lists or samples the positions.
     pub fn new(setup: Setup, rubric: Rubric) -> Self {
-        Self { paper: Paper::new(&setup, &rubric), setup, rubric, floor: OnceLock::new() }
+        Self { positions: TestPositions::new(&setup, &rubric), setup, rubric, floor: OnceLock::new() }
     }
 
     /// The rules, the starts and the seed.
@@ -58,12 +61,12 @@ impl Grading {
 
     /// How many positions each player is given.
     pub fn positions(&self) -> usize {
-        self.paper.positions.len()
+        self.positions.all.len()
     }
 
     /// Whether those are all that there are.
     pub fn is_exhaustive(&self) -> bool {
-        self.paper.is_exhaustive
+        self.positions.is_exhaustive
     }
 
     /// Grades one player, on the calling thread.
@@ -74,12 +77,12 @@ impl Grading {
     /// A player may insist that `chose_act_first` gets a possible start. One that does is graded a
     /// second time, with only those, and keeps the better marks.
     pub fn mark(&self, player: &Player) -> Result<Marks, HarnessError> {
-        let sitting = Sitting::confirmed(self, &*player.seating, false)?;
-        let marks = Marks::of(&sitting, player)?;
-        if !sitting.is_upset_by_non_starts() {
+        let attempt = Attempt::confirmed(self, &*player.seating, false)?;
+        let marks = Marks::of(&attempt, player)?;
+        if !attempt.is_upset_by_non_starts() {
             return Ok(marks);
         }
-        let again = Marks::of(&Sitting::confirmed(self, &*player.seating, true)?, player)?;
+        let again = Marks::of(&Attempt::confirmed(self, &*player.seating, true)?, player)?;
         // A grading that ran out of budget might have been the better one.
         Ok(if again.score.is_some() && again.score < marks.score { marks } else { again })
     }

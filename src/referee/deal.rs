@@ -22,6 +22,8 @@ pub(crate) enum Purpose {
     Examining,
     /// The positions of a grading, and their order.
     Grading,
+    /// The key of a submission's start-up, where that runs once for all games.
+    StartUp,
 }
 
 impl Purpose {

@@ -36,16 +36,14 @@ impl Cpu {
                 }
             };
         }
-        if rules == Rules::FOUR_PILE_NIM {
-            self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM)
-        } else if rules == Rules::BASH {
-            self.pinned::<1, _>(kernel, || Rules::BASH)
-        } else if rules.game() == Game::Wythoff {
-            self.pinned::<2, _>(kernel, move || Rules::WYTHOFF.with_misere(rules.is_misere()))
-        } else if rules.game() == Game::Nim && rules.max_take().is_none() {
-            by_pile_count!(any_take)
-        } else {
-            by_pile_count!(heaps)
+        match rules.game() {
+            _ if rules == Rules::FOUR_PILE_NIM => self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM),
+            _ if rules == Rules::BASH => self.pinned::<1, _>(kernel, || Rules::BASH),
+            Game::Wythoff => {
+                self.pinned::<2, _>(kernel, move || Rules::WYTHOFF.with_misere(rules.is_misere()))
+            }
+            Game::Nim if rules.max_take().is_none() => by_pile_count!(any_take),
+            Game::Nim | Game::Bash => by_pile_count!(heaps),
         }
     }
 
@@ -78,7 +76,11 @@ pub(super) trait Kernel {
 /// The same rules, written so that the compiler can rule out Wythoff.
 #[inline(always)]
 fn heaps(rules: Rules, piles: usize) -> Rules {
-    let game = if rules.game() == Game::Bash { Game::Bash } else { Game::Nim };
+    let game = match rules.game() {
+        Game::Bash => Game::Bash,
+        // Wythoff does not come here, but a panic would stay in the loop.
+        Game::Nim | Game::Wythoff => Game::Nim,
+    };
     Rules { game, piles, ..rules }
 }
 

@@ -64,6 +64,26 @@ pub struct Fault {
     pub detail: String,
     /// The pile and the take of an illegal move.
     pub attempt: Option<[i64; 2]>,
+    /// What this machine lacked, if the player's author may well have had it.
+    #[serde(skip)]
+    pub(crate) missing: Option<Missing>,
+}
+
+/// What a player asked for and did not find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Missing {
+    Package,
+    File,
+}
+
+impl Missing {
+    /// What the person who runs the harness can do about it.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Package => "install that package or ask for the missing file, and run again with --force",
+            Self::File => "ask for the missing file; what a submission writes itself is thrown away",
+        }
+    }
 }
 
 impl Fault {
@@ -75,6 +95,7 @@ impl Fault {
             kind,
             detail: detail.as_ref().chars().take(Self::LONGEST_DETAIL).collect(),
             attempt: None,
+            missing: None,
         }
     }
 
@@ -89,6 +110,7 @@ impl Fault {
             kind: FaultKind::IllegalMove,
             detail: describe(why),
             attempt: Some([pile, take]),
+            missing: None,
         })
     }
 }

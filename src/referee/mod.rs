@@ -29,6 +29,7 @@ pub use dispatch::Cpu;
 pub use examine::Answer;
 pub(crate) use examine::Examination;
 pub use fault::{Fault, FaultKind, HarnessError, TIMEOUTS_ALLOWED};
+pub(crate) use fault::Missing;
 pub(crate) use play::Referee;
 pub use player::Player;
 pub(crate) use pool::{SeatPool, Timeouts};

@@ -41,6 +41,9 @@ pub(crate) trait Seating: Send + Sync {
     fn isolated(&self) -> Option<Arc<dyn Seating>> {
         None
     }
+
+    /// Notes that its games were seen to affect each other. From now on each has a process.
+    fn stop_sharing(&self) {}
 }
 
 /// Why a batch stopped early.
@@ -94,19 +97,16 @@ impl Answers {
     }
 
     /// Takes a move from a language in which it can be negative or huge.
-    pub fn set_any_action(
-        &mut self,
-        table: &Table,
-        lane: usize,
-        pile: i64,
-        take: i64,
-    ) -> Result<(), Fault> {
+    #[inline]
+    pub fn set_any_action(&mut self, table: &Table, lane: usize, pile: i64, take: i64) {
         let action = match (usize::try_from(pile), u32::try_from(take)) {
-            (Ok(pile @ 0..=MAX_PILES), Ok(take)) => Move { pile, take },
-            _ => Fault::check_move(&table.position(lane).position(), pile, take)?,
+            (Ok(pile @ 0..=MAX_PILES), Ok(take)) => Ok(Move { pile, take }),
+            _ => Fault::check_move(&table.position(lane).position(), pile, take),
         };
-        self.set_action(lane, action);
-        Ok(())
+        match action {
+            Ok(action) => self.set_action(lane, action),
+            Err(fault) => self.forfeit(lane, fault),
+        }
     }
 
     /// Records a fault, with an empty move so that the judge ends that game.

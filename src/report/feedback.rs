@@ -5,29 +5,22 @@ use itertools::Itertools;
 use super::command::try_command;
 use super::table::table;
 use super::text::{counted, grouped, indented, one_line};
-use super::{Author, GradeRow, advice, describe_setup, transcript, verdict};
+use super::{Subject, advice, describe_setup, transcript, verdict};
 use crate::game::{Game, Position, solution};
 use crate::grade::{Grading, Marks, Mistake, Part};
 use crate::referee::Answer;
-use crate::submission::Limits;
 
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 300;
 const MOST_MOVES: usize = 24;
 
 /// `reason` says why there is no score, or why it is 0.
-pub(super) fn text(
-    grading: &Grading,
-    limits: Limits,
-    author: Author,
-    row: &GradeRow,
-    marks: Option<&Marks>,
-    reason: &str,
-) -> String {
-    let (name, setup) = (one_line(author.name), grading.setup());
-    let mut page = match row.score.as_str() {
-        "" => format!("{name}: no score yet ({})\n", row.status.name().replace('_', " ")),
-        score => format!("{name}: {score} out of {}\n", grading.rubric().total()),
+pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String {
+    let Subject { grade, limits, .. } = subject;
+    let (name, setup, marks) = (one_line(subject.name), grading.setup(), grade.marks.as_ref());
+    let mut page = match grade.score {
+        None => format!("{name}: no score yet ({})\n", grade.status.name().replace('_', " ")),
+        Some(score) => format!("{name}: {score:.2} out of {}\n", grading.rubric().total()),
     };
     let mut add = |title: &str, body: &str| {
         if !body.is_empty() {
@@ -41,20 +34,20 @@ pub(super) fn text(
         add("Likely cause", &remedies.join("\n"));
         for mistake in &marks.mistakes {
             let (title, times) = (advice::title(mistake.kind), counted(mistake.count, "time"));
-            let command = try_command(author.argument, &mistake.position.position(), setup, limits);
+            let command = try_command(subject.argument, &mistake.position.position(), setup, limits);
             add(
                 &format!("{title}, {times}. The smallest case is {}", mistake.position),
                 &format!("{}\n\nTo see it again: {command}", explain(mistake)),
             );
         }
         if let Some(game) = &marks.lost_game {
-            let own_name = if author.submission.is_some() { "myAI" } else { author.name };
+            let own_name = if subject.submission.is_some() { "myAI" } else { subject.name };
             add("A game that it lost", &transcript(game, [own_name, "optimal"], MOST_MOVES));
         }
     }
-    add("The compiler's warnings", &bounded(&author.notes.warnings));
-    add("Repairs made, at no cost in points", &bounded(&author.notes.repairs.join("\n")));
-    if let Some(submission) = author.submission {
+    add("The compiler's warnings", &bounded(&subject.notes.warnings));
+    add("Repairs made, at no cost in points", &bounded(&subject.notes.repairs.join("\n")));
+    if let Some(submission) = subject.submission {
         add("Files not used", &bounded(&submission.ignored.join("\n")));
     }
     page
@@ -113,8 +106,9 @@ fn explain(mistake: &Mistake) -> String {
 /// The xor column by column, before and after a winning move.
 fn in_binary(position: &Position) -> Option<String> {
     let rules = position.rules();
-    if rules.game() == Game::Wythoff || rules.piles() == 1 {
-        return None;
+    match rules.game() {
+        Game::Nim | Game::Bash if rules.piles() > 1 => {}
+        Game::Nim | Game::Bash | Game::Wythoff => return None,
     }
     let values = |piles: &[u32]| {
         let value = |&stones: &u32| rules.max_take().map_or(stones, |most| stones % (most + 1));

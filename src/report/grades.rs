@@ -6,31 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::table::{percent, table};
 use super::text::{counted, one_line};
 use super::{Rate, Text, describe_setup};
-use crate::grade::Grading;
-
-/// The `status` column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    /// It has a score.
-    #[default]
-    Graded,
-    /// It does not build or start, and scores 0.
-    CompileError,
-    /// It has no strategy, and scores 0.
-    NoStrategy,
-    /// A person must look at it, so it has no score.
-    NeedsReview,
-    /// The harness failed, so it has no score.
-    Error,
-}
-
-impl Status {
-    /// As it is written in files.
-    pub fn name(self) -> &'static str {
-        ["graded", "compile_error", "no_strategy", "needs_review", "error"][self as usize]
-    }
-}
+use crate::grade::{Grading, Status};
 
 /// A row of `grades.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,7 +48,7 @@ impl GradeRow {
 
 /// The class as a table, and all that its teacher should look into. `ignored` lists the files that
 /// belong to no submission.
-pub fn grades_summary(grading: &Grading, rows: &[GradeRow], ignored: &[String]) -> String {
+pub(crate) fn grades_summary(grading: &Grading, rows: &[GradeRow], ignored: &[String]) -> String {
     let unscored = rows.iter().filter(|row| row.score.is_empty());
     let with_id = rows.iter().filter(|row| !row.student_id.as_str().is_empty());
     let by_id = with_id.map(|row| (row.student_id.as_str(), &row.submission)).into_group_map();

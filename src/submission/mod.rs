@@ -1,48 +1,67 @@
-//! Finds, builds, confines and talks to other people's code.
+//! Builds other people's code, starts it confined, and gives the referee a seat for it.
 //!
-//! [`find`] turns files, folders and archives into [`Submission`]s. A [`Workshop`] builds each and
-//! gives a [`Player`](crate::Player) for it. Building and running need Linux.
+//! [`intake::find`](crate::intake::find) turns files, folders and archives into [`Submission`]s. A
+//! [`Builder`] makes each [`Prepared`], with a [`Player`](crate::Player) if it can play. Building
+//! and running need Linux.
 //!
 //! ```no_run
-//! use nim_arena::submission::{self, Options, Workshop};
-//! use nim_arena::{Setup, Tournament};
+//! use nim_arena::submission::{Builder, Options};
+//! use nim_arena::{Setup, Tournament, intake};
 //!
 //! let setup = Setup::default();
-//! let found = submission::find(&["class.zip"], &[])?;
-//! let workshop = Workshop::open(Options::default())?;
-//! let prepared = workshop.prepare(&found.submissions, setup.rules(), || ())?;
+//! let found = intake::find(&["class.zip"], &[])?;
+//! let prepared = Builder::open(Options::default())?.prepare(&found.submissions, &setup, || ())?;
 //! let players = prepared.into_iter().filter_map(|prepared| prepared.player.ok());
 //! let results = Tournament::round_robin(setup, 500, players)?.run()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod intake;
+#[cfg_attr(not(runs_submissions), path = "unsupported.rs")]
+mod builder;
+#[cfg(runs_submissions)]
+mod launch;
 mod options;
-mod outcome;
-mod prints;
-mod source;
-mod syntax;
+mod prepared;
+#[cfg(runs_submissions)]
+mod sample;
+#[cfg(runs_submissions)]
+mod seat;
+#[cfg(runs_submissions)]
+mod session;
 
-// Not `cfg_select!`, because rustfmt does not look for modules inside it.
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod build;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod run;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod sandbox;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod workspace;
+pub use builder::Builder;
+pub use options::{Limits, Options, StartUp};
+pub use prepared::{Prepared, Sharing, WhyAlone};
 
-#[cfg_attr(
-    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
-    path = "unsupported.rs"
-)]
-mod workshop;
+pub use crate::language::{BuildError, BuildNotes, Rejection, RejectionKind, Solution, SourceFile};
 
-pub use intake::{Found, IntakeError, find, find_one};
-pub use options::{Limits, Options};
-pub(crate) use outcome::remedy_here;
-pub use outcome::{BuildNotes, Prepared, Rejection, RejectionKind, WorkshopError};
-pub use prints::Prints;
-pub use source::{Language, Solution, SourceFile, Submission};
-pub use workshop::Workshop;
+/// What one student or author handed in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Submission {
+    /// Its name in results, which no other submission of the same search has.
+    pub name: String,
+    /// The student's number, where the platform or the file's name gives one.
+    pub student_id: Option<String>,
+    /// Whether the platform marked it as late.
+    pub late: bool,
+    /// The strategy in it, or why there is none to run.
+    pub solution: Result<Solution, Rejection>,
+    /// Why the strategy found may not be what its author meant. If it loses any mark, a person
+    /// must look.
+    pub doubt: Option<String>,
+    /// The files that the strategy does not use.
+    pub ignored: Vec<String>,
+    /// The file, folder or archive that holds it, as a path that the user could type.
+    pub origin: String,
+    /// How an earlier run of it was started, which this one must repeat.
+    pub(crate) start_up: Option<StartUp>,
+}
+
+/// The name of each language, with the name and the text of a first submission in it.
+pub fn starters() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    crate::language::ALL.iter().map(|language| {
+        let (file, text) = language.starter();
+        (language.name(), file, text)
+    })
+}

@@ -5,8 +5,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Prints;
-
 /// What one submission may use in one game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
@@ -29,7 +27,17 @@ impl Default for Limits {
     }
 }
 
-/// The settings of a [`Workshop`](super::Workshop).
+/// When a start-up runs that uses a random number or a clock. Any other runs once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StartUp {
+    /// Once for all games, with a key that follows from the seed.
+    Once,
+    /// In each game, with that game's key, from its first such use on.
+    EachGame,
+}
+
+/// The settings of a [`Builder`](super::Builder).
 #[derive(Clone)]
 pub struct Options {
     /// The limits of each game.
@@ -42,8 +50,12 @@ pub struct Options {
     pub threads: usize,
     /// Where builds are kept: by default `$NIM_ARENA_CACHE`, or else the user's cache folder.
     pub cache: Option<PathBuf>,
-    /// Collects what submissions print, which is otherwise thrown away.
-    pub prints: Option<Prints>,
+    /// How to run every start-up that uses a random number or a clock. By default that depends on
+    /// how long it takes.
+    pub start_up: Option<StartUp>,
+    /// Whether to keep what submissions print, for [`Prepared::prints`](super::Prepared::prints).
+    /// Each game then has a process of its own.
+    pub keeps_prints: bool,
 }
 
 impl Default for Options {
@@ -57,7 +69,8 @@ impl Default for Options {
             fork_per_game: false,
             threads: 0,
             cache,
-            prints: None,
+            start_up: None,
+            keeps_prints: false,
         }
     }
 }

@@ -1,24 +1,24 @@
-//! Stands in for the workshop where submissions cannot be run.
+//! Stands in for the builder where submissions cannot be run.
 
-use super::{Options, Prepared, Submission, WorkshopError};
-use crate::game::Rules;
+use super::{BuildError, Options, Prepared, Submission};
+use crate::referee::Setup;
 
 /// Builds submissions and makes players of them. There is none on this platform.
-pub enum Workshop {}
+pub enum Builder {}
 
-impl Workshop {
+impl Builder {
     /// Always fails on this platform.
-    pub fn open(_: Options) -> Result<Self, WorkshopError> {
-        Err(WorkshopError::Platform)
+    pub fn open(_: Options) -> Result<Self, BuildError> {
+        Err(BuildError::Platform)
     }
 
-    /// Cannot be called, since there is no workshop.
+    /// Cannot be called, since there is no builder.
     pub fn prepare(
         &self,
         _: &[Submission],
-        _: Rules,
+        _: &Setup,
         _: impl Fn() + Sync,
-    ) -> Result<Vec<Prepared>, WorkshopError> {
+    ) -> Result<Vec<Prepared>, BuildError> {
         match *self {}
     }
 }

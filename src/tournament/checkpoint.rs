@@ -10,7 +10,7 @@ use crate::referee::{MatchTally, SideTally, TIMEOUTS_ALLOWED};
 pub struct Checkpoint {
     /// By pair. The starts of each are played in order.
     pub(super) matches: Vec<MatchTally>,
-    /// By entrant. Their matches' counts are incomplete, and will be overruled.
+    /// By member. Their matches' counts are incomplete, and will be overruled.
     pub(super) disqualified: Vec<bool>,
 }
 
@@ -18,7 +18,7 @@ impl Checkpoint {
     pub(super) fn new(lineup: &Lineup) -> Self {
         Self {
             matches: vec![MatchTally::default(); lineup.pairs.len()],
-            disqualified: vec![false; lineup.entrants.len()],
+            disqualified: vec![false; lineup.members.len()],
         }
     }
 
@@ -32,18 +32,18 @@ impl Checkpoint {
         lineup.names_where(&self.is_out(lineup))
     }
 
-    /// For each entrant, whether it has run out of time too often.
+    /// For each member, whether it has run out of time too often.
     pub(super) fn is_out(&self, lineup: &Lineup) -> Vec<bool> {
         self.timeouts(lineup).into_iter().map(|count| count > TIMEOUTS_ALLOWED).collect()
     }
 
-    /// For each entrant, its time-outs: just too many if it is known to be disqualified.
+    /// For each member, its time-outs: just too many if it is known to be disqualified.
     pub(super) fn timeouts(&self, lineup: &Lineup) -> Vec<u64> {
         let known = |&is_out: &bool| if is_out { TIMEOUTS_ALLOWED + 1 } else { 0 };
         let mut timeouts: Vec<_> = self.disqualified.iter().map(known).collect();
         for (pair, tally) in lineup.pairs.iter().zip(&self.matches) {
-            for (&entrant, side) in pair.iter().zip(&tally.sides) {
-                timeouts[entrant] += side.timeouts();
+            for (&member, side) in pair.iter().zip(&tally.sides) {
+                timeouts[member] += side.timeouts();
             }
         }
         timeouts
@@ -58,7 +58,7 @@ impl Checkpoint {
             starts <= lineup.starts && sides.iter().all(is_possible)
         };
         let fits = self.matches.len() == lineup.pairs.len()
-            && self.disqualified.len() == lineup.entrants.len()
+            && self.disqualified.len() == lineup.members.len()
             && self.matches.iter().all(is_sound);
         fits.then_some(()).ok_or(TournamentError::ForeignCounts)
     }
@@ -75,7 +75,7 @@ impl Checkpoint {
     /// Drops the counts that a disqualification overrules, since they vary with timing.
     pub(super) fn forget_overruled(&mut self, lineup: &Lineup) {
         for (pair, tally) in lineup.pairs.iter().zip(&mut self.matches) {
-            if pair.iter().any(|&entrant| self.disqualified[entrant]) {
+            if pair.iter().any(|&member| self.disqualified[member]) {
                 tally.sides = Default::default();
             }
         }

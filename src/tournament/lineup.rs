@@ -15,13 +15,13 @@ pub struct Lineup {
     pub(super) setup: Setup,
     pub(super) starts: u64,
     /// Ordered by name, so that the order of entry shows nowhere.
-    pub(super) entrants: Vec<Entrant>,
-    /// Ordered, with the lower entrant first.
+    pub(super) members: Vec<Member>,
+    /// Ordered, with the lower member first.
     pub(super) pairs: Vec<[usize; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entrant {
+pub(super) struct Member {
     pub name: String,
     /// A gauntlet's opponents play more games than the rest, so they are not ranked.
     pub is_opponent: bool,
@@ -56,27 +56,27 @@ impl Lineup {
         players: impl IntoIterator<Item = &'a str>,
         opponents: impl IntoIterator<Item = &'a str>,
     ) -> Result<Self, TournamentError> {
-        let entrant = |name: &str, is_opponent| Entrant { name: name.to_owned(), is_opponent };
-        let mut entrants = Vec::from_iter(players.into_iter().map(|name| entrant(name, false)));
-        entrants.extend(opponents.into_iter().map(|name| entrant(name, true)));
-        entrants.sort();
+        let member = |name: &str, is_opponent| Member { name: name.to_owned(), is_opponent };
+        let mut members = Vec::from_iter(players.into_iter().map(|name| member(name, false)));
+        members.extend(opponents.into_iter().map(|name| member(name, true)));
+        members.sort();
         if !(1..=MAX_STARTS).contains(&starts) {
             return Err(TournamentError::Starts(starts));
         }
-        if entrants.len() > MAX_PLAYERS {
-            return Err(TournamentError::TooManyPlayers(entrants.len()));
+        if members.len() > MAX_PLAYERS {
+            return Err(TournamentError::TooManyPlayers(members.len()));
         }
-        if let Some([twin, _]) = entrants.array_windows().find(|[a, b]| a.name == b.name) {
+        if let Some([twin, _]) = members.array_windows().find(|[a, b]| a.name == b.name) {
             return Err(TournamentError::SameName(twin.name.clone()));
         }
-        let is_gauntlet = entrants.iter().any(|entrant| entrant.is_opponent);
-        let meet = |&[a, b]: &[usize; 2]| entrants[a].is_opponent != entrants[b].is_opponent;
-        let pairs = (0..entrants.len()).array_combinations();
+        let is_gauntlet = members.iter().any(|member| member.is_opponent);
+        let meet = |&[a, b]: &[usize; 2]| members[a].is_opponent != members[b].is_opponent;
+        let pairs = (0..members.len()).array_combinations();
         let pairs: Vec<_> = pairs.filter(|pair| !is_gauntlet || meet(pair)).collect();
         if pairs.is_empty() {
             return Err(TournamentError::TooFewPlayers);
         }
-        Ok(Self { setup, starts, entrants, pairs })
+        Ok(Self { setup, starts, members, pairs })
     }
 
     /// The rules, the starts and the seed.
@@ -96,38 +96,38 @@ impl Lineup {
 
     /// The names of a gauntlet's opponents, in order. A round-robin has none.
     pub fn opponents(&self) -> impl Iterator<Item = &str> {
-        self.entrants.iter().filter(|entrant| entrant.is_opponent).map(|entrant| &*entrant.name)
+        self.members.iter().filter(|member| member.is_opponent).map(|member| &*member.name)
     }
 
-    /// The index of the pair of these two entrants, if they meet.
+    /// The index of the pair of these two members, if they meet.
     pub(super) fn pair_of(&self, a: usize, b: usize) -> Option<usize> {
         self.pairs.binary_search(&[a.min(b), a.max(b)]).ok()
     }
 
-    pub(super) fn matches_of(&self, entrant: usize) -> u64 {
-        let side = self.entrants[entrant].is_opponent;
-        let across = self.entrants.iter().filter(|other| other.is_opponent != side).count();
-        (if across == 0 { self.entrants.len() - 1 } else { across }) as u64
+    pub(super) fn matches_of(&self, member: usize) -> u64 {
+        let side = self.members[member].is_opponent;
+        let across = self.members.iter().filter(|other| other.is_opponent != side).count();
+        (if across == 0 { self.members.len() - 1 } else { across }) as u64
     }
 
     /// How many starts of a match are sampled for mistakes by stones left. Sampling is slow, so a
     /// large field has it in only about four matches of each player.
     pub(super) fn sampled_starts(&self, [a, b]: [usize; 2]) -> u64 {
-        let spacing = (self.pairs.len() / (2 * self.entrants.len())).max(1);
+        let spacing = (self.pairs.len() / (2 * self.members.len())).max(1);
         let starts = (self.starts / 200).max(6000 / self.pairs.len() as u64).clamp(100, 2000);
         if (a + b).is_multiple_of(spacing) { starts } else { 0 }
     }
 
-    pub(super) fn name(&self, entrant: usize) -> &str {
-        &self.entrants[entrant].name
+    pub(super) fn name(&self, member: usize) -> &str {
+        &self.members[member].name
     }
 
-    pub(super) fn entrant_named(&self, name: &str) -> Option<usize> {
-        self.entrants.binary_search_by_key(&name, |entrant| &entrant.name).ok()
+    pub(super) fn member_named(&self, name: &str) -> Option<usize> {
+        self.members.binary_search_by_key(&name, |member| &member.name).ok()
     }
 
-    /// The names of the entrants whose flag is set.
+    /// The names of the members whose flag is set.
     pub(super) fn names_where(&self, flags: &[bool]) -> Vec<&str> {
-        flags.iter().positions(|&flag| flag).map(|entrant| self.name(entrant)).collect()
+        flags.iter().positions(|&flag| flag).map(|member| self.name(member)).collect()
     }
 }

@@ -22,7 +22,7 @@ use crate::referee::{Player, Setup};
 #[derive(Clone, Debug)]
 pub struct Tournament {
     lineup: Lineup,
-    /// In the order of the lineup's entrants.
+    /// In the order of the lineup's members.
     players: Vec<Player>,
 }
 

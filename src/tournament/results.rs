@@ -14,7 +14,7 @@ pub struct Results {
     lineup: Lineup,
     /// By pair.
     tallies: Vec<MatchTally>,
-    /// By entrant.
+    /// By member.
     disqualified: Vec<bool>,
 }
 
@@ -96,7 +96,7 @@ impl Lineup {
         }
         let disqualified = whole.is_out(self);
         for (pair, tally) in self.pairs.iter().zip(&mut whole.matches) {
-            let is_out = pair.map(|entrant| disqualified[entrant]);
+            let is_out = pair.map(|member| disqualified[member]);
             if is_out.contains(&true) {
                 *tally = walkover(self.starts, is_out);
             }
@@ -113,18 +113,18 @@ impl Results {
 
     /// Each match from both sides, ordered by player and then by opponent.
     pub fn matches(&self) -> impl Iterator<Item = MatchView<'_>> {
-        (0..self.lineup.entrants.len()).flat_map(|entrant| self.matches_of(entrant))
+        (0..self.lineup.members.len()).flat_map(|member| self.matches_of(member))
     }
 
     /// The match between the players with these names, if they met.
     pub fn between(&self, player: &str, opponent: &str) -> Option<MatchView<'_>> {
-        self.view(self.lineup.entrant_named(player)?, self.lineup.entrant_named(opponent)?)
+        self.view(self.lineup.member_named(player)?, self.lineup.member_named(opponent)?)
     }
 
     /// The players by wins, and then by name. A gauntlet's opponents are not among them.
     pub fn standings(&self) -> Vec<Standing<'_>> {
-        let ranked = self.lineup.entrants.iter().positions(|entrant| !entrant.is_opponent);
-        let mut standings: Vec<_> = ranked.map(|entrant| self.unranked(entrant)).collect();
+        let ranked = self.lineup.members.iter().positions(|member| !member.is_opponent);
+        let mut standings: Vec<_> = ranked.map(|member| self.unranked(member)).collect();
         standings.sort_by_key(|standing| Reverse(standing.tally.wins));
         let mut rank = 1;
         for tied in standings.chunk_by_mut(|a, b| a.tally.wins == b.tally.wins) {
@@ -139,19 +139,19 @@ impl Results {
         self.lineup.names_where(&self.disqualified)
     }
 
-    fn unranked(&self, entrant: usize) -> Standing<'_> {
+    fn unranked(&self, member: usize) -> Standing<'_> {
         let (mut games, mut tally, mut intervals) = (0, SideTally::default(), Vec::new());
-        for view in self.matches_of(entrant) {
+        for view in self.matches_of(member) {
             games += view.games;
             tally.add(view.tally);
             intervals.push(view.interval);
         }
         let interval = Interval::of_mean(&intervals);
-        Standing { rank: 0, player: self.lineup.name(entrant), games, tally, interval }
+        Standing { rank: 0, player: self.lineup.name(member), games, tally, interval }
     }
 
-    fn matches_of(&self, entrant: usize) -> impl Iterator<Item = MatchView<'_>> {
-        (0..self.lineup.entrants.len()).filter_map(move |opponent| self.view(entrant, opponent))
+    fn matches_of(&self, member: usize) -> impl Iterator<Item = MatchView<'_>> {
+        (0..self.lineup.members.len()).filter_map(move |opponent| self.view(member, opponent))
     }
 
     fn view(&self, player: usize, opponent: usize) -> Option<MatchView<'_>> {

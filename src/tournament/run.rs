@@ -88,8 +88,8 @@ impl Tournament {
             for (pair, more) in pairs.zip(&tallies) {
                 checkpoint.matches[pair].add(more);
                 games += 2 * more.starts;
-                for entrant in lineup.pairs[pair] {
-                    checkpoint.disqualified[entrant] = shared.timeouts.is_disqualified(entrant);
+                for member in lineup.pairs[pair] {
+                    checkpoint.disqualified[member] = shared.timeouts.is_disqualified(member);
                 }
             }
             let mut log = log.as_mut().map(|log| log.sink as &mut dyn Write);

@@ -23,7 +23,7 @@ pub(super) struct Shared<'a> {
     /// With the real number of threads.
     pub tuning: Tuning,
     pub encode: Option<EncodeGames>,
-    /// By entrant.
+    /// By member.
     pub paces: Vec<Pace>,
     pub timeouts: Timeouts,
 }
@@ -95,8 +95,8 @@ impl<'a> Worker<'a> {
 
         let starts = task.starts.end - task.starts.start;
         tallies.iter_mut().for_each(|tally| tally.starts = starts);
-        for (&entrant, &time) in pairs.iter().flatten().zip(spent.iter().flatten()) {
-            paces[entrant].note_one_of(pairs.len(), starts, time);
+        for (&member, &time) in pairs.iter().flatten().zip(spent.iter().flatten()) {
+            paces[member].note_one_of(pairs.len(), starts, time);
         }
         self.last_rows = rows.len();
         Ok(Played { pairs: task.pairs, tallies, rows })
@@ -117,7 +117,7 @@ impl<'a> Worker<'a> {
         let referee = &self.seats.referee;
         let Some(encode) = encode else { return Ok(referee.spent) };
         let began = Instant::now();
-        encode(pair.map(|entrant| lineup.name(entrant)), referee.records(), rows);
+        encode(pair.map(|member| lineup.name(member)), referee.records(), rows);
         Ok(referee.spent.map(|time| time + began.elapsed()))
     }
 }

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use nim_arena::GameRng;
-use nim_arena::submission::{self, Found, IntakeError, Submission};
+use nim_arena::intake::{self, Found, IntakeError};
+use nim_arena::submission::{self, Submission};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -32,7 +33,7 @@ fn find(files: &[(impl AsRef<str>, &[u8])], paths: &[&str]) -> Result<Found, Int
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    submission::find(
+    intake::find(
         &paths.iter().map(|path| folder.path().join(path)).collect::<Vec<_>>(),
         &["greedy"],
     )
@@ -275,7 +276,7 @@ fn a_students_link_is_not_followed() {
     fs::write(folder.path().join("answer.h"), WHOLE).unwrap();
     fs::create_dir_all(folder.path().join("class/a")).unwrap();
     std::os::unix::fs::symlink("../../answer.h", folder.path().join("class/a/myAI.h")).unwrap();
-    let found = submission::find(&[folder.path().join("class")], &[]).unwrap();
+    let found = intake::find(&[folder.path().join("class")], &[]).unwrap();
     assert_eq!(
         found.submissions[0].solution.as_ref().unwrap_err().kind,
         submission::RejectionKind::NeedsReview

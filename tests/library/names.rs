@@ -1,8 +1,5 @@
-//! The names of built-in players, and the file names made from any player's.
+//! The names of built-in players.
 
-use std::collections::HashSet;
-
-use nim_arena::store::FileNames;
 use nim_arena::{GameRng, builtin};
 
 /// Up to `most` of these parts, joined at random.
@@ -30,19 +27,3 @@ fn every_spelling_of_a_player_has_the_one_name_that_its_value_has() {
     assert!(accepted > 200, "{accepted}");
 }
 
-#[test]
-fn any_names_give_distinct_files_that_every_system_can_hold() {
-    let long = "𠀀".repeat(70);
-    let parts =
-        ["a", "A", "..", "/", "\\", " ", "-", "~2", ":", "\0", "\n", "张", "Con", "lpt1", &long];
-    let (mut rng, mut names, mut seen) = (GameRng::new(1), FileNames::default(), HashSet::new());
-    for _ in 0..3000 {
-        let file = names.claim(&jumble(&mut rng, &parts, 4));
-        let before_dot = file.split('.').next().unwrap().trim_end().to_lowercase();
-        assert!(seen.insert(file.to_lowercase()), "{file} was given twice");
-        assert!((1..=240).contains(&file.len()), "{file}");
-        assert!(!file.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c)), "{file}");
-        assert!(!file.starts_with(['.', '-', ' ']) && !file.ends_with(['.', ' ']), "{file}");
-        assert!(!["con", "lpt1"].contains(&before_dot.as_str()), "{file} is a device on Windows");
-    }
-}

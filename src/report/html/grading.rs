@@ -7,15 +7,15 @@ use itertools::Itertools;
 use minijinja::{Value, context};
 
 use super::{render, width};
-use crate::grade::Grading;
+use crate::grade::{Grading, Status};
 use crate::report::table::percent;
 use crate::report::text::counted;
-use crate::report::{GradeRow, Graded, Status, describe_setup};
+use crate::report::{GradeRow, WriteUp, describe_setup};
 
 /// Writes the page of a grading.
 pub fn write_grading_report(
     grading: &Grading,
-    class: &[Graded],
+    class: &[WriteUp],
     out: impl Write,
 ) -> io::Result<()> {
     let total = grading.rubric().total();
@@ -25,18 +25,18 @@ pub fn write_grading_report(
         setting => format!("{}, {size}", describe_setup(grading.setup())),
         total => total.to_string(),
         floor => format!("{:.2}", grading.floor()),
-        unscored => class.iter().filter(|graded| graded.row.score.is_empty()).count(),
+        unscored => class.iter().filter(|write_up| write_up.row.score.is_empty()).count(),
         histogram => histogram(class, total),
         findings => findings(class),
-        rows => Value::from_iter(class.iter().map(|graded| row(&graded.row, total))),
+        rows => Value::from_iter(class.iter().map(|write_up| row(&write_up.row, total))),
     };
     render(include_str!("grading.html"), page, out)
 }
 
 /// Ten bins, and one more for full marks.
-fn histogram(class: &[Graded], total: f64) -> Value {
+fn histogram(class: &[WriteUp], total: f64) -> Value {
     let mut bins = [0usize; 11];
-    for score in class.iter().filter_map(|graded| graded.row.points()) {
+    for score in class.iter().filter_map(|write_up| write_up.row.points()) {
         bins[((10.0 * score / total + 1e-9) as usize).min(10)] += 1;
     }
     let tallest = bins.into_iter().fold(1, usize::max);
@@ -48,8 +48,8 @@ fn histogram(class: &[Graded], total: f64) -> Value {
 }
 
 /// The commonest first.
-fn findings(class: &[Graded]) -> Value {
-    let titles = class.iter().flat_map(|Graded { row, findings, .. }| {
+fn findings(class: &[WriteUp]) -> Value {
+    let titles = class.iter().flat_map(|WriteUp { row, findings, .. }| {
         let status = match row.status {
             Status::Graded => None,
             Status::CompileError => Some("Does not build or start"),

@@ -1,0 +1,145 @@
+//! The positions that every player is given, in their seeded order.
+
+use std::collections::BTreeSet;
+
+use rand::Rng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Part, Rubric};
+use crate::game::{Position, PositionBuf, Rules, solution};
+use crate::referee::{Purpose, Setup, Starts};
+use crate::strategy::GameRng;
+
+pub(super) struct TestPositions {
+    /// Shuffled, so that the first few are a fair sample of them all.
+    pub all: Vec<PositionBuf>,
+    pub is_exhaustive: bool,
+    /// Indexes of the positions that are won, that are lost, and that a game can start from.
+    won: Vec<usize>,
+    lost: Vec<usize>,
+    starts: Vec<usize>,
+}
+
+impl TestPositions {
+    pub fn new(setup: &Setup, rubric: &Rubric) -> Self {
+        let rules = setup.rules();
+        let largest: Vec<u32> = match setup.starts() {
+            Starts::Drawn(stones) => vec![*stones.end(); rules.piles()],
+            Starts::Fixed(starts) => (0..rules.piles())
+                .map(|pile| starts.iter().map(|start| start[pile]).max().unwrap_or(0))
+                .collect(),
+        };
+        let mut draws = Draws(Purpose::Grading.generator(setup.seed(), 0));
+        let sample = rubric.sample_of(count_within(&largest) - 1);
+        let mut piles = match sample {
+            None => all_within(&largest).collect(),
+            Some(size) => Vec::from_iter(sampled(setup, &largest, size, &mut draws)),
+        };
+        piles.retain(|piles| piles.iter().any(|&stones| stones > 0));
+        for last in (1..piles.len()).rev() {
+            piles.swap(last, draws.up_to(last as u32) as usize);
+        }
+
+        let positions: Vec<PositionBuf> =
+            piles.iter().map(|piles| Position::leading(rules, piles).into()).collect();
+        let (won, lost) =
+            (0..positions.len()).partition(|&index| solution::is_won(&positions[index].position()));
+        let is_start = |&index: &usize| match setup.starts() {
+            Starts::Drawn(stones) => piles[index].iter().all(|pile| stones.contains(pile)),
+            Starts::Fixed(starts) => starts.contains(&piles[index]),
+        };
+        Self {
+            starts: (0..positions.len()).filter(is_start).collect(),
+            all: positions,
+            is_exhaustive: sample.is_none(),
+            won,
+            lost,
+        }
+    }
+
+    /// The indexes of a part's positions, in their order.
+    pub fn questions(&self, part: Part) -> &[usize] {
+        match part {
+            Part::Choice => &self.starts,
+            Part::WinningMoves => &self.won,
+            Part::LostMoves => &self.lost,
+            Part::GamesWon => &[],
+        }
+    }
+}
+
+/// Our own ranges, since `rand`'s may change between its versions.
+struct Draws(ChaCha8Rng);
+
+impl Draws {
+    fn up_to(&mut self, most: u32) -> u32 {
+        GameRng::scale(self.0.next_u32(), most + 1)
+    }
+}
+
+fn count_within(largest: &[u32]) -> u64 {
+    largest.iter().fold(1, |count: u64, &stones| count.saturating_mul(u64::from(stones) + 1))
+}
+
+fn all_within(largest: &[u32]) -> impl Iterator<Item = Vec<u32>> {
+    (0..count_within(largest)).map(move |mut code| {
+        let digit = |&stones: &u32| {
+            let base = u64::from(stones) + 1;
+            let pile = (code % base) as u32;
+            code /= base;
+            pile
+        };
+        largest.iter().map(digit).collect()
+    })
+}
+
+/// The small positions, then in turn edge cases, starts and positions of every size, each with a
+/// lost position that a move leads to and a near miss of that.
+fn sampled(setup: &Setup, largest: &[u32], size: usize, draws: &mut Draws) -> BTreeSet<Vec<u32>> {
+    let capped = |cap: u32| largest.iter().map(|&stones| stones.min(cap)).collect::<Vec<_>>();
+    let small = (1..).take_while(|&cap| count_within(&capped(cap)) <= size as u64 / 4).last();
+    let mut sample: BTreeSet<_> = all_within(&capped(small.unwrap_or(0))).collect();
+    sample.insert(largest.to_vec());
+    let smallest = match setup.starts() {
+        Starts::Drawn(stones) => *stones.start(),
+        Starts::Fixed(starts) => {
+            sample.extend(starts.iter().cloned());
+            0
+        }
+    };
+    sample.insert(capped(smallest));
+    for round in 0..10 * size {
+        if sample.len() >= size {
+            break;
+        }
+        let (mut piles, scale) = (Vec::new(), draws.up_to(20));
+        for &most in largest {
+            piles.push(match round % 3 {
+                0 => edge_case(most, piles.last().copied().unwrap_or(0), draws),
+                1 => smallest + draws.up_to(most - smallest),
+                _ => draws.up_to(most.min(2 << scale)),
+            });
+        }
+        if let Some(mut lost) = leads_to_lost(setup.rules(), &piles, draws) {
+            sample.insert(lost.clone());
+            let pile = draws.up_to(lost.len() as u32 - 1) as usize;
+            lost[pile] = (lost[pile] + 2 * draws.up_to(1)).saturating_sub(1).min(largest[pile]);
+            sample.insert(lost);
+        }
+        sample.insert(piles);
+    }
+    sample
+}
+
+fn edge_case(most: u32, previous: u32, draws: &mut Draws) -> u32 {
+    let power = 1 << draws.up_to(most.max(1).ilog2());
+    let cases = [0, 1, most, most.saturating_sub(1), previous, previous, power, power - 1];
+    cases[draws.up_to(7) as usize].min(most)
+}
+
+fn leads_to_lost(rules: Rules, piles: &[u32], draws: &mut Draws) -> Option<Vec<u32>> {
+    let position = Position::leading(rules, piles);
+    let moves: Vec<_> = solution::winning_moves(&position).collect();
+    let action = moves[draws.up_to(moves.len().checked_sub(1)? as u32) as usize];
+    Some(position.play_unchecked(action).piles().to_vec())
+}

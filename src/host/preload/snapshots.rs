@@ -1,0 +1,213 @@
+//! Lets many games share a process, each seeing just what it would see in a process of its own.
+//!
+//! A game's state is the 64-byte lines of memory that differ from the snapshot. Between the calls
+//! of two games, the first one's lines are put away and the snapshot's are put back. Then the
+//! second one's are written in, at the addresses where it left them.
+
+use crate::game::{GAME, Game, SETTINGS};
+use crate::pages::{self, Line, PAGE, Page};
+use crate::wire::{self, MOST_GAMES};
+use crate::{arch, channel};
+
+/// The lines that the games of one batch can put away in all.
+const STORE_LINES: usize = (16 << 20) / size_of::<Line>();
+/// The states of a batch should stay in the processor's cache, but a round trip to the arena
+/// should be spread over at least this many games.
+const CACHED_LINES: usize = (192 << 10) / size_of::<Line>();
+const FEWEST_INTERLEAVED: usize = 24;
+/// With more hot pages than this, a round trip for each move costs less than comparing them.
+const MOST_HOT_INTERLEAVED: usize = 96;
+/// To make a page cold and then hot again costs about as much as to compare it this many times.
+const COST_OF_COOLING: usize = 256;
+
+/// A game that waits for its turn.
+#[derive(Clone, Copy)]
+struct Waiting {
+    game: Game,
+    /// For each page that differs, a line with its address and the set of lines that follow.
+    lines: *mut Line,
+    length: usize,
+    capacity: usize,
+}
+
+pub struct Snapshots {
+    waiting: *mut [Waiting; MOST_GAMES],
+    store: *mut Line,
+    stored: usize,
+    /// The game whose lines are in place.
+    current: Option<usize>,
+    /// The lines of the largest recent state.
+    largest: usize,
+    switches_in_batch: usize,
+    /// How many pages the first batch after the last cooling made hot.
+    needed_pages: Option<usize>,
+    /// How many pages beyond those have been compared since.
+    waste: usize,
+}
+
+impl Snapshots {
+    pub fn open() -> Self {
+        pages::watch();
+        Self {
+            waiting: pages::allocate(size_of::<[Waiting; MOST_GAMES]>()).cast(),
+            store: pages::allocate(STORE_LINES * size_of::<Line>()).cast(),
+            stored: 0,
+            current: None,
+            largest: 0,
+            switches_in_batch: 0,
+            needed_pages: None,
+            waste: 0,
+        }
+    }
+
+    /// Forgets all games.
+    pub fn begin_batch(&mut self) {
+        let mut lines = 0;
+        self.current = None;
+        put_back(|_, changed| lines += changed.count_ones() as usize + 1);
+        self.largest = lines.max(self.largest * 3 / 4);
+        self.stored = 0;
+        let switches = core::mem::take(&mut self.switches_in_batch);
+        if switches > 0 {
+            self.cool_if_worth_it(switches);
+        }
+    }
+
+    /// A page that games no longer write to is still compared, until it is made cold again.
+    fn cool_if_worth_it(&mut self, switches: usize) {
+        let hot = pages::hot_count();
+        self.waste += switches * (hot - *self.needed_pages.get_or_insert(hot)).max(1);
+        if self.waste > COST_OF_COOLING * hot.max(32) {
+            pages::cool();
+            (self.needed_pages, self.waste) = (None, 0);
+        }
+    }
+
+    /// How many games the next batch should have.
+    pub fn best_batch(&self) -> usize {
+        let copied_pages = 2 * self.largest * size_of::<Line>() / PAGE;
+        if pages::hot_count() + copied_pages > MOST_HOT_INTERLEAVED {
+            return 1;
+        }
+        (CACHED_LINES / self.largest.max(1)).clamp(FEWEST_INTERLEAVED, MOST_GAMES)
+    }
+
+    /// Puts a game's state in place. A new game's is the snapshot.
+    #[inline]
+    pub fn switch_to(&mut self, number: usize, is_new: bool) {
+        let Some(previous) = self.current.replace(number) else {
+            self.switches_in_batch += 1;
+            return self.waiting(number).capacity = 0;
+        };
+        if previous == number {
+            return;
+        }
+        self.switches_in_batch += 1;
+        self.put_away(previous);
+        let next = self.waiting(number);
+        if is_new {
+            next.capacity = 0;
+        } else {
+            GAME.set(next.game);
+            // SAFETY: `put_away` wrote that many lines there.
+            write_in(unsafe { core::slice::from_raw_parts(next.lines, next.length) });
+        }
+    }
+
+    #[inline]
+    fn put_away(&mut self, number: usize) {
+        let Waiting { mut lines, mut capacity, .. } = *self.waiting(number);
+        let mut length = 0;
+        if capacity == 0 {
+            lines = self.store;
+        }
+        put_back(
+            #[inline(always)]
+            |page, changed| {
+                let needed = length + 1 + changed.count_ones() as usize;
+                if needed > capacity {
+                    capacity = self.largest.max(needed + needed / 2);
+                    let larger = self.take_room(capacity);
+                    // SAFETY: the new room is unused, and larger.
+                    unsafe { larger.copy_from_nonoverlapping(lines, length) };
+                    lines = larger;
+                }
+                // SAFETY: there is room for these lines, and `page` is hot, so it is mapped.
+                unsafe {
+                    lines.add(length).cast::<[u64; 2]>().write([page as u64, changed]);
+                    for (line, place) in members(changed).zip(length + 1..) {
+                        lines.add(place).write((*page)[line]);
+                    }
+                }
+                length = needed;
+            },
+        );
+        self.largest = self.largest.max(length);
+        *self.waiting(number) = Waiting { game: GAME.get(), lines, length, capacity };
+    }
+
+    fn take_room(&mut self, lines: usize) -> *mut Line {
+        let room = self.store.wrapping_add(self.stored);
+        self.stored += lines;
+        if self.stored > STORE_LINES {
+            channel::give_up(wire::TOO_MUCH_STATE);
+        }
+        room
+    }
+
+    fn waiting(&mut self, number: usize) -> &mut Waiting {
+        // SAFETY: the memory is this object's own, and zeros are a valid `Waiting`.
+        unsafe { &mut (*self.waiting)[number] }
+    }
+}
+
+/// Puts the snapshot back. First `on_change` sees each page that differs, with a bit for each line.
+#[inline(always)]
+fn put_back(mut on_change: impl FnMut(*const Page, u64)) {
+    arch::vectorised(
+        SETTINGS.with(|settings| settings.has_avx2),
+        #[inline(always)]
+        || {
+            for (page, original) in pages::hot() {
+                // SAFETY: a hot page is writable, and the player is not running.
+                let (page, original) = unsafe { (&mut *page, &*original) };
+                let changed = changed_lines(page, original);
+                if changed != 0 {
+                    on_change(page, changed);
+                    members(changed).for_each(|line| page[line] = original[line]);
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn write_in(mut saved: &[Line]) {
+    while let [[page, changed, ..], rest @ ..] = saved {
+        for (line, content) in members(*changed).zip(rest) {
+            // SAFETY: the page has been hot since this batch wrote to it.
+            unsafe { (*(*page as *mut Page))[line] = *content };
+        }
+        saved = &rest[changed.count_ones() as usize..];
+    }
+}
+
+#[inline(always)]
+fn changed_lines(page: &Page, original: &Page) -> u64 {
+    let mut changed = 0;
+    for (line, (now, before)) in page.iter().zip(original).enumerate() {
+        let difference = now.iter().zip(before).fold(0, |bits, (a, b)| bits | a ^ b);
+        changed |= u64::from(difference != 0) << line;
+    }
+    changed
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,75 @@
+//! Forks workers from the snapshot, and answers the arena in them.
+
+use crate::files::OpenFiles;
+use crate::game::{GAME, Game, HAD_REAL_TIME, SETTINGS};
+use crate::snapshots::Snapshots;
+use crate::wire::Tag;
+use crate::{calls, channel, clock, filter, pages, sys};
+
+/// Forks a worker for each request, one at a time. `start_up` is where that was suspended.
+pub fn serve(start_up: usize) -> ! {
+    let (files, fresh, mut worker) = (OpenFiles::find(), GAME.get(), 0);
+    loop {
+        let request = channel::await_fork();
+        if worker > 0 {
+            sys::wait(worker, true);
+        }
+        let Some(is_shared) = request else { sys::exit(0) };
+        worker = sys::fork();
+        match worker {
+            0 => work(is_shared, &files, fresh, start_up),
+            1.. => channel::send(Tag::Ended, &[sys::wait(worker, false) as u32], &[]),
+            error => channel::send(Tag::Worker, &[error as u32], &[]),
+        }
+    }
+}
+
+fn work(is_shared: bool, files: &OpenFiles, fresh: Game, start_up: usize) -> ! {
+    channel::send(Tag::Worker, &[sys::process_id() as u32], &[]);
+    files.rewind();
+    let mut snapshots = is_shared.then(|| {
+        calls::IS_SHARED.set(true);
+        let snapshots = Snapshots::open();
+        filter::install(files.discarding());
+        snapshots
+    });
+    let piles = SETTINGS.get().rules.piles;
+    loop {
+        let (tag, mut requests) = channel::receive();
+        let is_choice = tag == Tag::Choose as u32;
+        if is_choice && let Some(snapshots) = &mut snapshots {
+            snapshots.begin_batch();
+        }
+        while let Some(number) = requests.word() {
+            if let Some(snapshots) = &mut snapshots {
+                snapshots.switch_to(number as usize, is_choice);
+            }
+            if is_choice {
+                GAME.set(fresh.with_key(requests.wide().unwrap_or(0)));
+            }
+            let stones = requests.bytes(4 * piles as usize).unwrap_or_default().as_chunks().0;
+            clock::begin_call();
+            if !is_choice || fresh.player.is_some() || finish_start_up(start_up, is_shared) {
+                calls::ask(is_choice, stones.iter().copied().map(u32::from_ne_bytes));
+            }
+            clear_stack(is_shared);
+            if requests.0.is_empty() || channel::is_nearly_full() {
+                let next_batch = snapshots.as_ref().map_or(0, Snapshots::best_batch);
+                channel::send_answers(next_batch, HAD_REAL_TIME.get());
+            }
+        }
+    }
+}
+
+fn finish_start_up(start_up: usize, is_shared: bool) -> bool {
+    let has_player = calls::resume(start_up);
+    clear_stack(is_shared);
+    has_player
+}
+
+/// What a call leaves on the stack is no part of a game's state.
+#[inline]
+fn clear_stack(is_shared: bool) {
+    // SAFETY: the call has ended.
+    unsafe { if is_shared { pages::clear_stack() } else { sys::discard(calls::stack()) } }
+}

@@ -1,0 +1,169 @@
+//! The messages between the arena and a host. Both sides compile this file.
+//!
+//! A message is a [`Tag`], the length of its body in bytes, and the body. Numbers are 32-bit words
+//! in the machine's byte order, and a 64-bit number is two words, the low one first.
+
+/// The bytes before a message's body.
+pub const HEADER: usize = 8;
+/// No message is longer than this, with its header.
+pub const LONGEST_MESSAGE: usize = 96 << 10;
+/// The most games that share a worker at one time.
+pub const MOST_GAMES: usize = 1024;
+/// The most regions of writable memory that a process with shared games can have.
+pub const MOST_REGIONS: usize = 2048;
+/// Memory that a host sets aside as it starts, so that games can allocate without a system call.
+pub const HEAP_RESERVE: usize = 16 << 20;
+
+/// The kinds of message. The values are unlikely in other data, so a reader that has lost its
+/// place, because the other side was killed in mid-message, can find it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Tag {
+    /// To the host, first: the [`Settings`].
+    Settings = 0xA4E7_F101,
+    /// From the host, at its snapshot: a request. To the host: for each region of its private
+    /// writable memory, its beginning, its end (64 bits each) and its protection.
+    Regions,
+    /// To the host: fork a worker for one game.
+    ForkAlone,
+    /// To the host: fork a worker that many games share.
+    ForkShared,
+    /// To a worker: forget all games and begin these. For each, its number, key and piles.
+    Choose,
+    /// To a worker: for each of some games, its number and piles.
+    Act,
+    /// From the host as it starts up: text about the submission, with a [`Note`] before it.
+    Note,
+    /// From the host: start-up is done. The microseconds of CPU time since it first used its
+    /// key, and whether it has been given real time.
+    Ready,
+    /// From the host or a worker: the worker's process id, or the negative error of the fork.
+    Worker,
+    /// From the host: the worker's exit status, or its negative signal.
+    Ended,
+    /// From a worker: how many games the next batch should have (0 if it is alone), whether any game has been given
+    /// real time, and some answers in the order of the requests. From the host: start-up's fault.
+    ///
+    /// An answer is a pile and a take, a choice and 0, or [`SPECIAL`] followed by a [`Special`], a
+    /// length, and that many bytes.
+    Answers,
+    /// From a shared worker, which then ends: a game needs a process of its own. The number of the
+    /// system call that it made, or [`TOO_MUCH_STATE`].
+    GaveUp,
+}
+
+/// See [`Tag::GaveUp`].
+pub const TOO_MUCH_STATE: u32 = u32::MAX;
+/// See [`Tag::Answers`].
+pub const SPECIAL: i32 = i32::MIN;
+
+/// Answers that do not fit in two words. The glue of each language passes the faults by number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Special {
+    /// A pile and a take of 64 bits each. All the others are faults, with a line of text.
+    WideMove = 0,
+    NoMove = 1,
+    ChangedPiles = 2,
+    Exception = 3,
+    Exit = 4,
+    Time = 5,
+    Memory = 6,
+    /// An exception, about a package that the author's machine may have.
+    MissingPackage = 7,
+    /// An exception, about a file that the author's machine may have.
+    MissingFile = 8,
+}
+
+/// What a [`Tag::Note`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Note {
+    /// Something that the glue did to make the submission start.
+    Repair = 0,
+    /// Start-up has used its key, for a random number or the time. There is no text.
+    KeyUsed = 1,
+}
+
+/// The rules, as `nim_arena_rules` gives them to the glue.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Rules {
+    /// The place of the game in `Game::ALL`.
+    pub game: u32,
+    pub piles: u32,
+    /// 0 if any take is allowed.
+    pub max_take: u32,
+    pub misere: u32,
+}
+
+/// All that a host is told before the submission starts.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub rules: Rules,
+    /// In MiB.
+    pub memory_limit: u32,
+    /// In milliseconds, for one game.
+    pub sleep_limit: u32,
+    /// The key of a start-up that runs once for all games.
+    pub start_up_key: u64,
+    /// Whether what is left of start-up, from its first random number or reading of a clock, runs
+    /// in each game instead.
+    pub starts_up_each_game: bool,
+    /// Whether the program is an interpreter. One reports a lack of memory itself, and its glue
+    /// says when the submission's own code is running.
+    pub is_interpreter: bool,
+    pub has_avx2: bool,
+}
+
+impl Settings {
+    pub const fn to_words(self) -> [u32; 11] {
+        [
+            self.rules.game,
+            self.rules.piles,
+            self.rules.max_take,
+            self.rules.misere,
+            self.memory_limit,
+            self.sleep_limit,
+            self.start_up_key as u32,
+            (self.start_up_key >> 32) as u32,
+            self.starts_up_each_game as u32,
+            self.is_interpreter as u32,
+            self.has_avx2 as u32,
+        ]
+    }
+
+    pub const fn from_words(words: [u32; 11]) -> Self {
+        let [game, piles, max_take, misere, memory_limit, sleep_limit, low, high, ..] = words;
+        Self {
+            rules: Rules { game, piles, max_take, misere },
+            memory_limit,
+            sleep_limit,
+            start_up_key: (high as u64) << 32 | low as u64,
+            starts_up_each_game: words[8] != 0,
+            is_interpreter: words[9] != 0,
+            has_avx2: words[10] != 0,
+        }
+    }
+}
+
+/// Reads a message from its beginning on. Each method gives `None` at the end.
+pub struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub fn word(&mut self) -> Option<u32> {
+        let (word, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(u32::from_ne_bytes(*word))
+    }
+
+    #[inline]
+    pub fn wide(&mut self) -> Option<u64> {
+        Some(u64::from(self.word()?) | u64::from(self.word()?) << 32)
+    }
+
+    pub fn bytes(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..length)
+    }
+}

@@ -1,0 +1,71 @@
+//! Groups the files that lie side by side in one folder.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::links::Files;
+use super::tree::{Body, Item};
+use super::{pick, platform};
+use crate::language::source::stem;
+use crate::language::{self, Evidence};
+
+const WITHHELD: &str =
+    "it asks for a file that seems to be another student's, and was built without it";
+
+/// One author's files.
+pub(super) struct Group {
+    /// The file that it is named after.
+    pub main: String,
+    pub items: Vec<Item>,
+    pub doubt: Option<String>,
+}
+
+pub(super) fn groups(items: &[Item]) -> Vec<Group> {
+    let files = Files::of(items);
+    let by_path = items.iter().into_group_map_by(|item| item.path.as_str());
+    let paths = || items.iter().map(|item| item.path.as_str());
+    let strategies =
+        paths().filter(|path| files.evidence(path) == Evidence::Implements).collect_vec();
+    let stems_of_strategies: HashSet<_> = strategies.iter().map(|path| stem(path)).collect();
+    let stems_of_sources: HashSet<_> =
+        paths().filter(|it| language::of_path(it).is_some()).map(stem).collect();
+    let is_class = strategies.len() > 1;
+
+    let (mut groups, mut claimed) = (Vec::new(), HashSet::<String>::new());
+    for item in items.iter().sorted_by_key(|item| Reverse(files.evidence(&item.path))) {
+        let main = item.path.as_str();
+        let stands_alone = match (files.evidence(main), &item.body) {
+            (Evidence::Implements, _) => true,
+            _ if claimed.contains(main) => false,
+            // A binary beside source is what that was compiled to.
+            (Evidence::Executable, Body::File(file)) if file.is_binary() => {
+                !stems_of_sources.contains(stem(main)) && main != "a.out"
+            }
+            (Evidence::Executable, _) | (_, Body::Unreadable(_)) => true,
+            _ if language::of_path(main).is_some() || (is_class && pick::unread(item).is_some()) => true,
+            // A report named after a student may be all that they handed in.
+            _ => platform::student_number(main)
+                .is_some_and(|id| !claimed.iter().any(|path| path.contains(id))),
+        };
+        if !stands_alone {
+            continue;
+        }
+        // All that is linked to a lone strategy is its project. In a class, that would merge
+        // students.
+        let mut paths = if is_class { files.used_by(main) } else { files.linked_to(main) };
+        let is_anothers = |path: &String| {
+            is_class && stem(path) != stem(main) && stems_of_strategies.contains(stem(path))
+        };
+        let doubt = (paths.extract_if(.., is_anothers).count() > 0).then(|| WITHHELD.to_owned());
+        let items = paths.iter().flat_map(|path| &by_path[path.as_str()]);
+        groups.push(Group {
+            main: main.to_owned(),
+            items: items.copied().cloned().collect(),
+            doubt,
+        });
+        claimed.extend(paths);
+    }
+    groups
+}

@@ -1,0 +1,88 @@
+//! Builds kept by the hash of all that went into them.
+//!
+//! An entry is one file that begins with its own checksum and is renamed into place. So a damaged
+//! one is simply built again, and two runs can share the cache without locks.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+use crate::digest::sha256_of_parts;
+
+const CHECKSUM_LENGTH: usize = 64;
+
+pub(crate) struct Cache(Option<PathBuf>);
+
+/// The name of an entry.
+pub(crate) struct CacheKey(String);
+
+impl CacheKey {
+    pub fn of(inputs: &[&str]) -> Self {
+        Self(sha256_of_parts([crate::VERSION].iter().chain(inputs)))
+    }
+
+    fn checksum(&self, content: &[u8]) -> String {
+        sha256_of_parts([self.0.as_bytes(), content])
+    }
+}
+
+impl Cache {
+    pub fn new(folder: Option<&Path>) -> Self {
+        Self(folder.map(|folder| folder.join("builds")))
+    }
+
+    pub fn has(&self, key: &CacheKey) -> bool {
+        self.0.as_ref().is_some_and(|folder| folder.join(&key.0).exists())
+    }
+
+    /// The notes and the file that were put under this key.
+    pub fn get<Notes: DeserializeOwned>(&self, key: &CacheKey) -> Option<(Notes, Vec<u8>)> {
+        let mut entry = fs::read(self.0.as_ref()?.join(&key.0)).ok()?;
+        let (checksum, content) = entry.split_at_checked(CHECKSUM_LENGTH)?;
+        if checksum != key.checksum(content).as_bytes() {
+            return None;
+        }
+        let line = content.split(|&byte| byte == b'\n').next()?;
+        let notes = serde_json::from_slice(line).ok()?;
+        entry.drain(..CHECKSUM_LENGTH + line.len() + 1);
+        Some((notes, entry))
+    }
+
+    /// A cache that cannot be written only costs time.
+    pub fn put(&self, key: &CacheKey, notes: &impl Serialize, file: &[u8]) {
+        self.write(key, notes, file, true);
+    }
+
+    /// The first proposal that any run has made under this key, so that all runs agree on one.
+    pub fn agree_on<T: Serialize + DeserializeOwned>(&self, key: &CacheKey, proposal: T) -> T {
+        self.write(key, &proposal, &[], false);
+        self.get(key).map_or(proposal, |(agreed, _)| agreed)
+    }
+
+    fn write(&self, key: &CacheKey, notes: &impl Serialize, file: &[u8], may_replace: bool) {
+        let write = |folder: &PathBuf| -> io::Result<()> {
+            let content = [&serde_json::to_vec(notes)?, &b"\n"[..], file].concat();
+            fs::create_dir_all(folder)?;
+            let mut entry = NamedTempFile::new_in(folder)?;
+            entry.write_all(key.checksum(&content).as_bytes())?;
+            entry.write_all(&content)?;
+            let path = folder.join(&key.0);
+            if may_replace { entry.persist(path) } else { entry.persist_noclobber(path) }?;
+            Ok(())
+        };
+        _ = self.0.as_ref().map(write);
+    }
+
+    /// What is kept under this key, or else what `make` gives, which is then kept.
+    pub fn get_or_make<Notes: Serialize + DeserializeOwned, E>(
+        &self,
+        key: &CacheKey,
+        make: impl FnOnce() -> Result<(Notes, Vec<u8>), E>,
+    ) -> Result<(Notes, Vec<u8>), E> {
+        self.get(key).map_or_else(|| make().inspect(|(notes, file)| self.put(key, notes, file)), Ok)
+    }
+}

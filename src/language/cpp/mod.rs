@@ -1,0 +1,49 @@
+//! C++: a class `myAI`, as in the university exam that the interface comes from.
+
+#[cfg(runs_submissions)]
+mod build;
+#[cfg_attr(not(runs_submissions), allow(dead_code, reason = "only the build reads all of it"))]
+mod outline;
+
+use super::{Evidence, Language, SourceFile};
+
+pub(super) struct Cpp;
+
+impl Language for Cpp {
+    fn name(&self) -> &'static str {
+        "cpp"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["c", "c++", "cc", "cpp", "cxx", "h", "h++", "hh", "hpp", "hxx"]
+    }
+
+    fn strategy(&self) -> &'static str {
+        "a C++ class myAI"
+    }
+
+    fn starter(&self) -> (&'static str, &'static str) {
+        ("myAI.cpp", include_str!("../../../strategies/examples/starter.cpp"))
+    }
+
+    fn evidence(&self, file: &SourceFile) -> Evidence {
+        if file.is_in(&Self) { outline::evidence(&outline::bare(file.text())) } else { Evidence::None }
+    }
+
+    fn dependencies(&self, source: &SourceFile) -> Vec<String> {
+        outline::includes(source.text()).iter().map(|include| include.name.to_owned()).collect()
+    }
+
+    fn has_unnamed_dependencies(&self) -> bool {
+        true
+    }
+
+    #[cfg(runs_submissions)]
+    fn toolchain(
+        &self,
+        context: &super::build::Context,
+        solutions: &[&super::Solution],
+    ) -> Result<Box<dyn super::build::Toolchain>, super::BuildError> {
+        Ok(Box::new(build::Compiler::find(context, solutions)?))
+    }
+}

@@ -1,0 +1,75 @@
+"""Turns an exception into a fault, in terms of the submission's own files."""
+
+import os
+import re
+import stat
+import sys
+from typing import NoReturn
+
+import _nim_arena as host
+
+# The numbers of `Special` in the host's wire.rs.
+NO_MOVE, EXCEPTION, EXIT, MEMORY, MISSING_PACKAGE, MISSING_FILE = 1, 3, 4, 6, 7, 8
+
+FOLDER = os.getcwd() + "/"
+GLUE_FOLDER = os.path.dirname(__file__)
+PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
+ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+
+# For each name that a statement would have assigned, had it not been set aside: why it failed.
+never_assigned: dict[str, BaseException] = {}
+
+
+class NoMoveError(Exception):
+    """`action` returned something that is not a move."""
+
+
+def own_file(path: str) -> str | None:
+    """The name within the submission, if it is one of its files."""
+    if path.startswith("/"):
+        return path.removeprefix(FOLDER) if path.startswith(FOLDER) else None
+    return None if path.startswith("<") else path
+
+
+def root_cause(error: BaseException) -> BaseException:
+    """If a statement that was set aside turns out to be needed after all, why it failed."""
+    name = error.name if isinstance(error, NameError) else None
+    return never_assigned.get(name or "", error)
+
+
+def as_bytes(text: str) -> bytes:
+    """One line. Addresses and paths would differ from machine to machine."""
+    text = ADDRESS.sub("", text.replace(FOLDER, "").replace("\0", ""))
+    return " ".join(text[:400].split()).encode(errors="replace")
+
+
+def fail(error: BaseException) -> NoReturn:
+    """Forfeits the game, or fails start-up."""
+    error = root_cause(error)
+    if isinstance(error, MemoryError):
+        host.fault(MEMORY, b"")
+    if isinstance(error, SystemExit):
+        host.fault(EXIT, b"called exit instead of answering")
+    if isinstance(error, NoMoveError):
+        host.fault(NO_MOVE, as_bytes(str(error)))
+    if PRINTS_ARE_READ:
+        print_traceback(error)
+    place, trace = "", error.__traceback__
+    while trace:
+        if file := own_file(trace.tb_frame.f_code.co_filename):
+            place = f" at {file}:{trace.tb_lineno}"
+        trace = trace.tb_next
+    kind = EXCEPTION
+    if isinstance(error, ModuleNotFoundError):
+        kind = MISSING_PACKAGE
+    elif isinstance(error, FileNotFoundError | PermissionError):
+        kind = MISSING_FILE
+    host.fault(kind, as_bytes(f"{type(error).__name__}{place}: {error}"))
+
+
+def print_traceback(error: BaseException) -> None:
+    import traceback
+
+    lines = traceback.format_exception(error)
+    lines = [line for line in lines if GLUE_FOLDER not in line and "<frozen importlib" not in line]
+    print("".join(lines).replace(FOLDER, ""), end="", file=sys.stderr)

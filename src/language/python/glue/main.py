@@ -1,0 +1,64 @@
+"""Loads a Python submission, and hands its player to the host. Usage: main.py FILE"""
+
+import builtins
+import gc
+import sys
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import _nim_arena as host
+import faults
+import loading
+import seeding
+
+
+def as_choice(first: object) -> bool:
+    if faults.PRINTS_ARE_READ and not isinstance(first, int):
+        print(f"[chose_act_first returned {first!r}, which counts as {bool(first)}]")
+    return bool(first)
+
+
+def as_move(move: Any) -> tuple[int, int]:  # noqa: ANN401
+    try:
+        pile, take = move
+        # 2.0 is a whole number too.
+        if not (pile % 1 or take % 1) and abs(pile) + abs(take) < 1e18:
+            return int(pile), int(take)
+    except (TypeError, ValueError):
+        pass
+    raise faults.NoMoveError(f"returned {move!r:.80} instead of two whole numbers, (pile, take)")
+
+
+def publish_rules() -> None:
+    game, piles, max_take, misere = host.rules()
+    rules = SimpleNamespace(
+        game=("nim", "bash", "wythoff")[game],
+        piles=piles,
+        max_take=max_take or None,
+        misere=bool(misere),
+    )
+    module = sys.modules["nim_arena"] = ModuleType("nim_arena")
+    vars(module).update(rules=rules)
+
+
+def main() -> None:
+    sys.argv[:] = [file] = sys.argv[1:]
+    sys.stdout.reconfigure(line_buffering=faults.PRINTS_ARE_READ, errors="replace")  # type: ignore[union-attr]
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    publish_rules()
+    seeding.install()
+    # The submission's files take the place of the glue's, under any name.
+    del sys.path[0], sys.modules["faults"], sys.modules["loading"], sys.modules["seeding"]
+    try:
+        player = loading.load(file).myAI()
+        names = dir(player)
+        if "choose_act_first" in names and "chose_act_first" not in names:
+            raise AttributeError("myAI has choose_act_first, but it must be spelt chose_act_first")
+    except BaseException as error:
+        faults.fail(error)
+    # A collection in a game would write to every object that start-up made.
+    gc.freeze()
+    host.serve(player, "chose_act_first", "action", as_choice, as_move, faults.fail)
+
+
+main()

@@ -1,0 +1,68 @@
+//! What `run.json` records of each submission's build, and what a run says of that.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::report::text::{indented, one_line};
+use crate::report::{REAL_TIME, STARTED_ONCE};
+use crate::submission::{BuildNotes, Prepared, Rejection, StartUp};
+
+/// By the names of the submissions.
+pub(super) type Builds = BTreeMap<String, BuildRecord>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct BuildRecord {
+    #[serde(flatten)]
+    pub notes: BuildNotes,
+    /// Why it did not play, if it did not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<Rejection>,
+    /// When its start-up ran, if that uses a random number or a clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_up: Option<StartUp>,
+    /// Whether any of its games was given real time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub real_time: bool,
+}
+
+impl BuildRecord {
+    pub fn of(prepared: &Prepared) -> Self {
+        Self {
+            notes: BuildNotes { warnings: String::new(), ..prepared.notes.clone() },
+            rejection: prepared.player.clone().err(),
+            start_up: prepared.start_up,
+            real_time: prepared.sharing().had_real_time,
+        }
+    }
+}
+
+/// Adds what another part of the same run saw: a shard, or the part before an interruption.
+pub(super) fn add_part(builds: &mut Builds, part: &Builds) {
+    for (name, build) in builds {
+        build.real_time |= part.get(name).is_some_and(|other| other.real_time);
+    }
+}
+
+/// A note for each submission that does not play or was repaired.
+pub(super) fn notes_on_building(builds: &Builds) -> impl Iterator<Item = String> {
+    builds.iter().filter_map(|(name, BuildRecord { notes, rejection, .. })| {
+        let name = one_line(name);
+        if let Some(rejection) = rejection {
+            let reason = indented(&rejection.message.lines().take(12).join("\n"));
+            return Some(format!("warning: {name} does not play:\n{reason}"));
+        }
+        (!notes.repairs.is_empty()).then(|| format!("note: {name}: {}", notes.repairs.join("; ")))
+    })
+}
+
+/// A note for each submission whose games do not follow from their own keys alone.
+pub(super) fn notes_on_playing(builds: &Builds) -> impl Iterator<Item = String> {
+    let played = builds.iter().filter(|(_, build)| build.rejection.is_none());
+    played.flat_map(|(name, build)| {
+        let once = (build.start_up == Some(StartUp::Once)).then_some(STARTED_ONCE);
+        let facts = once.into_iter().chain(build.real_time.then_some(REAL_TIME));
+        facts.map(|fact| format!("note: {}: {fact}", one_line(name)))
+    })
+}

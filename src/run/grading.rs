@@ -1,0 +1,147 @@
+//! A grading, from its submissions to its files.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::builds::{self, Builds};
+use super::entry::Entry;
+use super::folder::{FileNames, RunFolder};
+use super::settings::{Job, Settings};
+use super::{Destination, JobError, REPORT, Roster, Runner, SavedRun};
+use crate::grade::{Grade, Grading, Reason, Status};
+use crate::report::text::counted;
+use crate::report::{self, Subject, WriteUp};
+use crate::submission::Prepared;
+
+pub(super) const GRADES: &str = "grades.csv";
+const SPREADSHEET: &str = "grades.xlsx";
+/// A submission that took this long is saved at once, whether or not a checkpoint is due.
+const WORTH_SAVING: Duration = Duration::from_secs(1);
+
+pub(super) fn files(settings: &Settings) -> Vec<String> {
+    let results = [GRADES, SPREADSHEET, REPORT].map(String::from);
+    results.into_iter().chain(feedback_files(settings)).collect()
+}
+
+fn feedback_files(settings: &Settings) -> impl Iterator<Item = String> {
+    let mut names = FileNames::default();
+    settings.players.iter().map(move |entry| format!("feedback/{}.txt", names.claim(&entry.name)))
+}
+
+impl Runner<'_> {
+    /// Grades a class into a folder, or goes on with an interrupted grading there.
+    pub fn grade(&self, roster: &Roster, grading: &Grading, to: &Destination) -> Result<SavedRun, JobError> {
+        let job = Job::Grading(grading.rubric().clone());
+        let settings = Settings::new(job, grading.setup(), &roster.entries, &self.options);
+        self.grade_as(&settings, grading, roster, to, &Builds::new())
+    }
+
+    /// Grades the first player of a roster, and writes no file. With `as_typed`, the commands in
+    /// its feedback name it as the roster was given it, and else as its author would.
+    pub fn grade_one(&self, roster: &Roster, grading: &Grading, as_typed: bool) -> Result<WriteUp, JobError> {
+        let prepared = self.prepare(roster, grading.setup(), &Builds::new())?;
+        let grade = self.tuning.pool(&prepared[0].player)?.install(|| grading.grade(&prepared[0]));
+        if let [Reason::Failed(why)] = &grade.reasons[..] {
+            return Err(JobError::failed(why.as_str()));
+        }
+        self.note_sharing(roster, &prepared);
+        builds::notes_on_playing(&roster.builds(&prepared)).for_each(|note| self.observer.note(&note));
+        Ok(self.write_up(grading, roster, &roster.entries[0], &prepared[0], &grade, as_typed))
+    }
+
+    /// Submissions that an `earlier` run built start up as they did there.
+    pub(super) fn grade_as(
+        &self,
+        settings: &Settings,
+        grading: &Grading,
+        roster: &Roster,
+        to: &Destination,
+        earlier: &Builds,
+    ) -> Result<SavedRun, JobError> {
+        self.fill(settings, roster, to, |folder| {
+            let earlier = folder.earlier_builds().unwrap_or(earlier).clone();
+            let prepared = self.prepare(roster, grading.setup(), &earlier)?;
+            let builds = || {
+                let mut builds = roster.builds(&prepared);
+                builds::add_part(&mut builds, &earlier);
+                builds
+            };
+            let class = self.grade_class(grading, roster, &prepared, folder, &builds)?;
+            let rows = class.iter().map(|write_up| write_up.row.clone()).collect_vec();
+            let spreadsheet = report::grades_spreadsheet(&rows).map_err(JobError::failed)?;
+            folder.write(GRADES, |file| report::write_csv(rows, file))?;
+            folder.write(SPREADSHEET, |file| file.write_all(&spreadsheet))?;
+            folder.write(REPORT, |file| report::write_grading_report(grading, &class, file))?;
+            for (name, write_up) in feedback_files(settings).zip(&class) {
+                folder.write(&name, |file| file.write_all(write_up.feedback.as_bytes()))?;
+            }
+            self.note_sharing(roster, &prepared);
+            Ok(builds())
+        })
+    }
+
+    /// Grades on all cores whoever is not in the folder's checkpoint.
+    fn grade_class(
+        &self,
+        grading: &Grading,
+        roster: &Roster,
+        prepared: &[Prepared],
+        folder: &mut RunFolder,
+        builds: &(dyn Fn() -> Builds + Sync),
+    ) -> Result<Vec<WriteUp>, JobError> {
+        let mut done: BTreeMap<usize, WriteUp> = folder.resume(None).unzip().0.unwrap_or_default();
+        done.retain(|&index, write_up| index < prepared.len() && write_up.row.status != Status::Error);
+        if !done.is_empty() {
+            self.observer.note(&format!("note: going on after {}", counted(done.len() as u64, "submission")));
+        }
+        // Identical files are graded once.
+        let left = (0..prepared.len()).filter(|index| !done.contains_key(index));
+        let alike = left.into_group_map_by(|&index| roster.entries[index].hash().ok_or(index));
+        let alike = alike.into_values().sorted().collect_vec();
+
+        let progress = Mutex::new((&mut done, folder));
+        let grade_group = |group: Vec<usize>| {
+            let began = Instant::now();
+            let grade = grading.grade(&prepared[group[0]]);
+            let write_up = |index: usize| {
+                let entry = &roster.entries[index];
+                (index, self.write_up(grading, roster, entry, &prepared[index], &grade, false))
+            };
+            let write_ups = group.into_iter().map(write_up).collect_vec();
+            let (done, folder) = &mut *progress.lock().expect("no holder panics");
+            done.extend(write_ups);
+            self.observer.progress("submissions", done.len() as u64, prepared.len() as u64);
+            let is_due = folder.is_checkpoint_due() || began.elapsed() > WORTH_SAVING;
+            if is_due { folder.checkpoint(done, builds(), None) } else { Ok(()) }
+        };
+        let pool = self.tuning.pool(prepared.iter().flat_map(|prepared| &prepared.player))?;
+        pool.install(|| alike.into_par_iter().with_max_len(1).try_for_each(grade_group))?;
+        Ok(done.into_values().collect())
+    }
+
+    fn write_up(
+        &self,
+        grading: &Grading,
+        roster: &Roster,
+        entry: &Entry,
+        prepared: &Prepared,
+        grade: &Grade,
+        as_typed: bool,
+    ) -> WriteUp {
+        let submission = roster.submission(entry);
+        let argument = match submission.map(|submission| (submission, &submission.solution)) {
+            Some((submission, _)) if as_typed => &submission.origin,
+            Some((_, Ok(solution))) if solution.files.len() <= 2 => &solution.entry().path,
+            Some(_) => ".",
+            None => entry.builtin.as_deref().unwrap_or_default(),
+        };
+        let grade = &grading.with_doubt(grade.clone(), submission.and_then(|it| it.doubt.clone()));
+        let (name, notes, limits) = (&entry.name, &prepared.notes, self.options.limits);
+        WriteUp::new(grading, Subject { name, submission, notes, grade, argument, limits })
+    }
+}

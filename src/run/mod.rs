@@ -1,0 +1,133 @@
+//! Whole jobs, from their settings to their folders: what each command does, without its printing.
+//!
+//! ```
+//! use nim_arena::Setup;
+//! use nim_arena::run::{Destination, Matches, Reproduction, Roster, Runner};
+//!
+//! let (runner, folder) = (Runner::default(), tempfile::tempdir()?);
+//! let roster = Roster::of(&["greedy", "optimal"], &[])?;
+//! let to = Destination { out: Some(folder.path().into()), force: false };
+//! let run = runner.tournament(&roster, &Setup::default(), Matches::new(100), &to)?;
+//! assert!(run.summary()?.contains("optimal"));
+//! assert!(matches!(runner.reproduce(run.path())?, Reproduction::Identical { .. }));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod builds;
+mod difference;
+mod entry;
+mod error;
+mod folder;
+mod grading;
+mod manifest;
+mod matches;
+mod merge;
+mod reproduce;
+mod roster;
+mod saved;
+mod settings;
+mod single;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use error::JobError;
+pub use reproduce::Reproduction;
+pub use roster::Roster;
+pub use saved::SavedRun;
+pub use settings::Matches;
+
+use crate::referee::Tuning;
+use crate::submission::Options;
+use crate::tournament::Forecast;
+use builds::Builds;
+use folder::RunFolder;
+use settings::{Job, Settings};
+
+const REPORT: &str = "report.html";
+
+/// Does jobs with these threads, limits and confinement.
+#[derive(Clone)]
+pub struct Runner<'a> {
+    /// How games are played.
+    pub tuning: Tuning,
+    /// How submissions are built and run. A saved run brings its own limits.
+    pub options: Options,
+    /// Who is told of progress.
+    pub observer: &'a dyn Observer,
+}
+
+impl Default for Runner<'_> {
+    fn default() -> Self {
+        Self { tuning: Tuning::default(), options: Options::default(), observer: &() }
+    }
+}
+
+/// Follows a job. `()` ignores it all.
+pub trait Observer: Sync {
+    /// A line or a few for the person who runs the job. They may quote a user's text.
+    fn note(&self, _text: &str) {}
+
+    /// How many `units`, such as "games", are done and how many there are. A job may go through
+    /// several kinds of unit.
+    fn progress(&self, _units: &'static str, _done: u64, _total: u64) {}
+
+    /// How long a tournament with this many starts in each match is likely to take.
+    fn forecast(&self, _forecast: Forecast, _starts: u64) {}
+}
+
+impl Observer for () {}
+
+/// Where a run's files go.
+#[derive(Clone, Debug, Default)]
+pub struct Destination {
+    /// By default a folder under `results/` that is named after the settings.
+    pub out: Option<PathBuf>,
+    /// Whether to run again, or beside other files, replacing only those that a run wrote.
+    pub force: bool,
+}
+
+impl Destination {
+    fn path(&self, settings: &Settings) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Path::new("results").join(settings.folder_name()))
+    }
+}
+
+impl Runner<'_> {
+    /// The same runner, held to what a saved run was asked to do.
+    fn for_settings(&self, settings: &Settings) -> Self {
+        let (limits, start_up) = (settings.limits.unwrap_or_default(), settings.start_up);
+        Self { options: Options { limits, start_up, ..self.options.clone() }, ..*self }
+    }
+
+    /// Claims the folder and has `write` make the run's files, apart from its sources and its
+    /// manifest. If that very run is there already, it is left as it is.
+    fn fill(
+        &self,
+        settings: &Settings,
+        roster: &Roster,
+        to: &Destination,
+        write: impl FnOnce(&mut RunFolder) -> Result<Builds, JobError>,
+    ) -> Result<SavedRun, JobError> {
+        let mut files = match settings.job {
+            Job::Tournament(matches) => matches::files(matches),
+            Job::Grading(_) => grading::files(settings),
+        };
+        files.extend(roster.sources().map(|(path, _)| path));
+        let out = to.path(settings);
+        let opened = RunFolder::open(&out, settings, &files, to.force).map_err(JobError::refused)?;
+        let Some(mut folder) = opened else {
+            self.observer.note("note: this run is already in its folder; --force does it again");
+            return SavedRun::open(&out);
+        };
+        let finish = || {
+            let builds = write(&mut folder)?;
+            for (path, source) in roster.sources() {
+                folder.write(&path, |file| file.write_all(source.bytes()))?;
+            }
+            Ok(folder.commit(builds)?)
+        };
+        let manifest = finish().map_err(|cause| JobError::Unfinished(out.clone(), Box::new(cause)))?;
+        Ok(SavedRun { path: out, manifest })
+    }
+}

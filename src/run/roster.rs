@@ -1,0 +1,181 @@
+//! The players that were named for a job, or that a run folder records.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use itertools::Itertools;
+
+use super::builds::{BuildRecord, Builds};
+use super::entry::{Entry, Source};
+use super::folder::FileNames;
+use super::{JobError, Runner};
+use crate::builtin::{self, Builtin};
+use crate::intake;
+use crate::referee::{Player, Setup};
+use crate::report::sharing_note;
+use crate::report::text::one_line;
+use crate::submission::{Builder, Prepared, SourceFile, Submission};
+
+/// Built-in players and submissions, each with a name of its own.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    pub(super) entries: Vec<Entry>,
+    /// By name.
+    submissions: HashMap<String, Submission>,
+    /// Files that belong to no submission.
+    pub(super) ignored: Vec<String>,
+}
+
+impl Roster {
+    /// The players and a gauntlet's opponents, ordered by name. Each is the name of a built-in
+    /// player, or the path of a file, folder or zip.
+    pub fn of(players: &[impl AsRef<str>], opponents: &[String]) -> Result<Self, JobError> {
+        let (mut roster, arguments) = Self::by_argument(players, opponents)?;
+        for (entry, argument) in roster.entries.iter_mut().zip(arguments) {
+            entry.opponent = argument >= players.len();
+        }
+        Ok(roster)
+    }
+
+    /// One player for each of `singles`, in their order, and then by name all that `others` hold.
+    pub fn in_order(singles: &[impl AsRef<str>], others: &[String]) -> Result<Self, JobError> {
+        let (mut roster, arguments) = Self::by_argument(singles, others)?;
+        for (argument, text) in singles.iter().map(AsRef::as_ref).enumerate() {
+            let count = arguments.iter().filter(|&&from| from == argument).count();
+            if count != 1 {
+                return Err(JobError::Refused(format!("{text} holds {count} submissions: name one of them")));
+            }
+        }
+        let placed = roster.entries.into_iter().zip(arguments);
+        roster.entries = placed.sorted_by_key(|&(_, from)| from.min(singles.len())).map(|it| it.0).collect();
+        Ok(roster)
+    }
+
+    /// All that is under a path, as one author's.
+    pub fn of_one_author(path: &Path) -> Result<Self, JobError> {
+        let mut roster = Self::default();
+        roster.add(intake::find_one(path).map_err(JobError::refused)?, "");
+        Ok(roster)
+    }
+
+    /// Whether it has just one player.
+    pub fn is_single(&self) -> bool {
+        self.entries.len() == 1
+    }
+
+    /// Players of a saved run, in the order given.
+    pub(super) fn saved<'a>(run: &Path, entries: impl IntoIterator<Item = &'a Entry>) -> io::Result<Self> {
+        let mut roster = Self { entries: entries.into_iter().cloned().collect(), ..Self::default() };
+        for entry in &roster.entries {
+            roster.submissions.extend(entry.submission(run)?.map(|it| (entry.name.clone(), it)));
+        }
+        Ok(roster)
+    }
+
+    /// With the index of the argument that gave each entry. A built-in's name wins over a file's,
+    /// and a second copy of one is `optimal#2`.
+    fn by_argument(first: &[impl AsRef<str>], rest: &[String]) -> Result<(Self, Vec<usize>), JobError> {
+        let arguments = first.iter().map(AsRef::as_ref).chain(rest.iter().map(String::as_str));
+        let (paths, builtins): (Vec<_>, Vec<_>) = arguments.enumerate().partition(|&(_, text)| {
+            Builtin::of(text).is_none() && (Path::new(text).exists() || text.contains(['/', '.']))
+        });
+        let (mut roster, mut copies) = (Self::default(), HashMap::<String, usize>::new());
+        for (_, text) in &builtins {
+            let builtin = builtin::player(text).map_err(JobError::refused)?.name().to_owned();
+            let name = match copies.entry(builtin.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                1 => builtin.clone(),
+                copy => format!("{builtin}#{copy}"),
+            };
+            roster.entries.push(Entry::of_builtin(name, builtin));
+        }
+
+        let taken = roster.entries.iter().map(|entry| entry.name.as_str()).collect_vec();
+        let typed = paths.iter().map(|&(_, path)| path).collect_vec();
+        let found = intake::find(&typed, &taken).map_err(JobError::refused)?;
+        let mut folders = FileNames::default();
+        for submission in found.submissions {
+            let folder = folders.claim(&submission.name);
+            roster.add(submission, &folder);
+        }
+        let from_paths = found.from_path.into_iter().map(|path| paths[path].0);
+        let arguments = builtins.iter().map(|&(index, _)| index).chain(from_paths);
+        let placed = roster.entries.into_iter().zip(arguments);
+        let (entries, arguments) = placed.sorted_by(|(a, _), (b, _)| a.name.cmp(&b.name)).unzip();
+        Ok((Self { entries, ignored: found.ignored, ..roster }, arguments))
+    }
+
+    fn add(&mut self, submission: Submission, folder: &str) {
+        self.entries.push(Entry::of_submission(&submission, folder));
+        self.submissions.insert(submission.name.clone(), submission);
+    }
+
+    /// What was handed in under an entry, unless that is a built-in player.
+    pub(super) fn submission(&self, entry: &Entry) -> Option<&Submission> {
+        self.submissions.get(&entry.name)
+    }
+
+    /// Each file of each submission, with its path in a run folder.
+    pub(super) fn sources(&self) -> impl Iterator<Item = (String, &SourceFile)> {
+        self.entries.iter().flat_map(|entry| {
+            let solution = self.submission(entry).into_iter().flat_map(|it| &it.solution);
+            entry.source.iter().flat_map(Source::paths).zip(solution.flat_map(|it| &it.files))
+        })
+    }
+
+    /// What `run.json` records of each submission's build.
+    pub(super) fn builds(&self, prepared: &[Prepared]) -> Builds {
+        let built = self.entries.iter().zip(prepared).filter(|(entry, _)| entry.builtin.is_none());
+        built.map(|(entry, prepared)| (entry.name.clone(), BuildRecord::of(prepared))).collect()
+    }
+}
+
+impl Runner<'_> {
+    /// Each entry's player, or why it has none. Only submissions need a compiler or a sandbox.
+    /// Those that an `earlier` run built start up as they did there.
+    pub(super) fn prepare(
+        &self,
+        roster: &Roster,
+        setup: &Setup,
+        earlier: &Builds,
+    ) -> Result<Vec<Prepared>, JobError> {
+        let submissions = roster.entries.iter().filter_map(|entry| {
+            let start_up = earlier.get(&entry.name).and_then(|build| build.start_up);
+            Some(Submission { start_up, ..roster.submission(entry)?.clone() })
+        });
+        let (submissions, done) = (submissions.collect_vec(), AtomicU64::new(0));
+        let count = || self.observer.progress("builds", done.fetch_add(1, Relaxed) + 1, submissions.len() as u64);
+        let built = match submissions.is_empty() {
+            true => Vec::new(),
+            false => Builder::open(self.options.clone())?.prepare(&submissions, setup, count)?,
+        };
+        let mut built = built.into_iter();
+        let prepared = roster.entries.iter().map(|entry| match &entry.builtin {
+            Some(name) => {
+                let player = builtin::player(name).map_err(JobError::failed)?;
+                Ok(Prepared::unbuilt(Ok(player.renamed(&entry.name))))
+            }
+            None => built.next().ok_or_else(|| JobError::failed("a submission was not built")),
+        });
+        prepared.collect()
+    }
+
+    /// Tells which submissions' games could not share processes, where that matters.
+    pub(super) fn note_sharing(&self, roster: &Roster, prepared: &[Prepared]) {
+        for (entry, prepared) in roster.entries.iter().zip(prepared) {
+            if let Some(note) = sharing_note(prepared.sharing()) {
+                self.observer.note(&format!("note: {}: {note}", one_line(&entry.name)));
+            }
+        }
+    }
+}
+
+/// Every entry's player, where none can be done without.
+pub(super) fn all_players(roster: &Roster, prepared: &[Prepared]) -> Result<Vec<Player>, JobError> {
+    let players = roster.entries.iter().zip(prepared).map(|(entry, prepared)| {
+        let cannot_play = |why: &str| JobError::failed(format!("{} cannot play: {why}", entry.name));
+        prepared.player.clone().map_err(|why| cannot_play(&why.message))
+    });
+    players.collect()
+}

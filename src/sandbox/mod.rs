@@ -1,0 +1,179 @@
+//! Starts outside code with limits, confined by Landlock and seccomp. It knows nothing of Nim.
+//!
+//! Each compiler or player leads a process group of its own, tied to a [`Lifeline`]. Landlock
+//! decides which files it can open and seccomp which calls it can make. A player must also ask its
+//! [`Supervisor`] for each new process, thread or signal. [`Pipes`] talk to a player, and hold it
+//! to its limits meanwhile.
+
+#[expect(unsafe_code, reason = "confining a process takes raw system calls between fork and exec")]
+mod enter;
+mod files;
+mod pipes;
+#[expect(unsafe_code, reason = "seccomp's notifications have no safe wrapper")]
+mod supervisor;
+mod syscalls;
+mod watch;
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Signal, kill_process_group};
+
+pub(crate) use pipes::{Pipes, Silence};
+pub(crate) use watch::{Overrun, Usage};
+
+use enter::Confinement;
+use supervisor::Supervisor;
+
+const MIB: u64 = 1 << 20;
+/// What students have on their own machines, so recursion that works there works here.
+const PLAYER_STACK: u64 = 8 * MIB;
+const COMPILER_MEMORY: u64 = 2048 * MIB;
+const COMPILER_OUTPUT: u64 = 512 * MIB;
+
+/// What a process is for, which decides what it may do.
+#[derive(Clone, Copy)]
+pub(crate) enum Profile {
+    /// May start processes and write in its folder, each process with this much CPU time.
+    Compiler { cpu_time: Duration },
+    /// May only compute, and allocate this many bytes.
+    Player { memory: u64 },
+}
+
+/// How to start a process, and all that it may reach.
+#[derive(Clone)]
+pub(crate) struct Sandbox {
+    pub profile: Profile,
+    pub confined: bool,
+    /// Its working folder.
+    pub folder: PathBuf,
+    /// What it may read and run, besides its folder and the system's programs and libraries.
+    pub readable: Vec<PathBuf>,
+    /// Its whole environment.
+    pub env: Vec<(&'static str, OsString)>,
+}
+
+impl Sandbox {
+    /// Fails, with the cause, if this system cannot confine a process.
+    pub fn check_support() -> io::Result<()> {
+        let (folder, readable, env) = ("/".into(), Vec::new(), Vec::new());
+        let profile = Profile::Player { memory: 64 * MIB };
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", ":"]);
+        Self { profile, confined: true, folder, readable, env }.spawn(command)?.wait().map(drop)
+    }
+
+    pub fn spawn(&self, mut command: Command) -> io::Result<Process> {
+        command
+            .current_dir(&self.folder)
+            .env_clear()
+            .env("PATH", SYSTEM_PATH)
+            .envs(self.env.clone());
+        let lifeline = Lifeline::new()?;
+        let is_supervised = self.confined && matches!(self.profile, Profile::Player { .. });
+        let (inbox, outbox) = is_supervised.then(UnixStream::pair).transpose()?.unzip();
+        let confinement = Confinement {
+            lifeline: [lifeline.0[0].try_clone()?, lifeline.0[1].try_clone()?],
+            limits: self.limits(),
+            ruleset: self.confined.then(|| files::ruleset(self)).transpose()?,
+            filter: self.confined.then(|| syscalls::filter(self.profile)),
+            supervision: outbox.map(|outbox| (syscalls::supervision_filter(), outbox)),
+        };
+        confinement.attach(&mut command);
+        let mut process = Process {
+            child: spawn_when_idle(command)?,
+            reaped: false,
+            supervisor: None,
+            _lifeline: lifeline,
+        };
+        process.supervisor = inbox.map(|inbox| Supervisor::receive(&inbox)).transpose()?;
+        Ok(process)
+    }
+
+    fn limits(&self) -> Vec<(Resource, u64)> {
+        let mut limits = match self.profile {
+            Profile::Compiler { cpu_time } => vec![
+                (Resource::Cpu, cpu_time.as_secs()),
+                (Resource::Data, COMPILER_MEMORY),
+                (Resource::Fsize, COMPILER_OUTPUT),
+            ],
+            Profile::Player { memory } => vec![
+                (Resource::Data, memory),
+                (Resource::Stack, PLAYER_STACK),
+                (Resource::Nofile, 64),
+            ],
+        };
+        limits.push((Resource::Core, 0));
+        limits
+    }
+}
+
+/// Where a confined process finds the system's programs.
+pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// A program just written stays "busy" while any thread's child is between fork and exec.
+fn spawn_when_idle(mut command: Command) -> io::Result<Child> {
+    for _ in 0..200 {
+        match command.spawn() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            spawned => return spawned,
+        }
+    }
+    command.spawn()
+}
+
+/// A pipe that only the harness holds, set to send SIGKILL to a process group when an end closes.
+/// The kernel closes it however the harness ends, even by `kill -9`.
+struct Lifeline([OwnedFd; 2]);
+
+impl Lifeline {
+    fn new() -> io::Result<Self> {
+        io::pipe().map(|(reader, writer)| Self([reader.into(), writer.into()]))
+    }
+}
+
+/// A running process and all that it started. Dropping it kills them.
+pub(crate) struct Process {
+    child: Child,
+    /// Whether its exit status has been collected. After that, its id may be another process's.
+    reaped: bool,
+    supervisor: Option<Supervisor>,
+    _lifeline: Lifeline,
+}
+
+impl Process {
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    /// Lets it fork once. Any other attempt to start a process fails.
+    pub fn allow_one_fork(&mut self) {
+        let pid = self.pid();
+        self.supervisor.iter_mut().for_each(|supervisor| supervisor.expected_fork = Some(pid));
+    }
+
+    pub fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.reaped = true;
+        self.child.wait()
+    }
+
+    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.child.try_wait().inspect(|status| self.reaped |= status.is_some())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if !self.reaped {
+            _ = kill_process_group(self.pid(), Signal::KILL);
+            _ = self.child.wait();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Builds submissions in parallel, and makes players of those that start.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use encoding_rs::UTF_8;
+use itertools::Itertools;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::launch::Launch;
+use super::seat::SubmissionSeating;
+use super::session::{self, IdleSessions, StartUpReport, Trouble};
+use super::{
+    BuildError, Limits, Options, Prepared, Rejection, RejectionKind, Solution, StartUp, Submission,
+    sample,
+};
+use crate::language::build::{Build, CacheKey, Context, ExecutableKind, Toolchain};
+use crate::referee::{FaultKind, Player, Setup};
+use crate::sandbox::Sandbox;
+
+/// What is left of a start-up after it first uses its key runs in each game, if it takes no longer.
+const QUICK_START_UP: Duration = Duration::from_millis(5);
+
+/// Builds submissions and makes players of them.
+pub struct Builder {
+    options: Options,
+    context: Context,
+    idle: Arc<IdleSessions>,
+}
+
+impl Builder {
+    /// Fails if the options ask for confinement and this system has none.
+    pub fn open(options: Options) -> Result<Self, BuildError> {
+        let Limits { time, memory } = options.limits;
+        if !Limits::TIME.contains(&time) || !Limits::MEMORY.contains(&memory) {
+            let ranges = format!("time may be {:?} s, and memory {:?} MiB", Limits::TIME, Limits::MEMORY);
+            return Err(BuildError::Limits(ranges));
+        }
+        if options.confined {
+            Sandbox::check_support().map_err(BuildError::NoSandbox)?;
+        }
+        // Each running submission takes five descriptors, on each of what may be many cores.
+        let open_files = getrlimit(Resource::Nofile);
+        _ = setrlimit(Resource::Nofile, Rlimit { current: open_files.maximum, ..open_files });
+        let compile_time = Duration::from_secs((20.0 * time).max(10.0) as u64);
+        let context = Context::open(options.cache.as_deref(), options.confined, compile_time)?;
+        Ok(Self { options, context, idle: Arc::default() })
+    }
+
+    /// Builds each submission, starts it, and plays a few of its games both in a shared process and
+    /// alone. The players are for this setup's rules. `on_done` counts the submissions off.
+    ///
+    /// A submission's own failure is part of its result. A missing compiler is an error.
+    pub fn prepare(
+        &self,
+        submissions: &[Submission],
+        setup: &Setup,
+        on_done: impl Fn() + Sync,
+    ) -> Result<Vec<Prepared>, BuildError> {
+        // Identical files are built once.
+        let keyed = submissions.iter().map(|submission| {
+            let start_up = submission.start_up.or(self.options.start_up);
+            submission.solution.as_ref().map(|solution| ((solution.hash(), start_up), solution))
+        });
+        let keyed = keyed.collect_vec();
+        let distinct = keyed.iter().flatten().unique_by(|(key, _)| key).collect_vec();
+        let pool = ThreadPoolBuilder::new().num_threads(self.options.threads).build();
+        let by_key: HashMap<_, _> = pool.map_err(io::Error::other)?.install(|| {
+            let toolchains = self.toolchains(distinct.iter().map(|&&(_, solution)| solution))?;
+            let prepared = distinct.par_iter().with_max_len(1).map(|(key, solution)| {
+                let build = toolchains[solution.language.name()].build(&self.context, solution)?;
+                let prepared = self.start(solution, build, setup, key.1)?;
+                on_done();
+                Ok((key, prepared))
+            });
+            prepared.collect::<Result<_, BuildError>>()
+        })?;
+        let prepared = submissions.iter().zip(&keyed).map(|(submission, keyed)| match keyed {
+            Ok((key, _)) => {
+                let Prepared { player, .. } = &by_key[key];
+                let player = player.clone().map(|player| player.renamed(&submission.name));
+                Prepared { player, ..by_key[key].clone() }
+            }
+            Err(why) => Prepared::unbuilt(Err((*why).clone())),
+        });
+        Ok(prepared.collect())
+    }
+
+    /// The toolchain of each language that is used, by its name.
+    fn toolchains<'a>(
+        &self,
+        solutions: impl Iterator<Item = &'a Solution>,
+    ) -> Result<HashMap<&'static str, Box<dyn Toolchain>>, BuildError> {
+        let by_language = solutions.into_group_map_by(|solution| solution.language.name());
+        let found = by_language.into_iter().sorted_by_key(|&(name, _)| name).map(|(name, all)| {
+            Ok((name, all[0].language.toolchain(&self.context, &all)?))
+        });
+        found.collect()
+    }
+
+    /// Starts it once, to see whether it can play and how.
+    fn start(
+        &self,
+        solution: &Solution,
+        Build { mut notes, executable }: Build,
+        setup: &Setup,
+        start_up: Option<StartUp>,
+    ) -> io::Result<Prepared> {
+        let sources = solution.files.iter().filter(|file| file.language().is_some());
+        let recoded = sources.filter(|file| file.encoding() != UTF_8);
+        let repairs = recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name()));
+        notes.repairs.splice(..0, repairs);
+        let mut launch = match executable {
+            Ok(executable) => Launch::new(executable, &self.options, setup, &self.context.workspace),
+            Err(rejection) => return Ok(Prepared { notes, ..Prepared::unbuilt(Err(rejection)) }),
+        };
+
+        let (began, mut report) = (Instant::now(), StartUpReport::default());
+        launch.start_up = start_up.unwrap_or(StartUp::Once);
+        let mut session = session::open(&launch, &mut report);
+        let start_up_time = began.elapsed();
+        if start_up.is_none() && report.used_key {
+            launch.start_up = self.choose_start_up(solution, setup, &report, session.as_ref().err());
+            if launch.start_up == StartUp::EachGame {
+                session = session::open(&launch, &mut report);
+            }
+        }
+        notes.repairs.append(&mut report.repairs);
+
+        let mut shown = launch.clone();
+        shown.keeps_prints = self.options.keeps_prints;
+        let player = match session {
+            Ok(session) => {
+                let mut seating = SubmissionSeating {
+                    name: solution.entry().path.clone(),
+                    launch: Arc::new(launch),
+                    idle: Arc::clone(&self.idle),
+                    start_up_time,
+                    may_share: !self.options.fork_per_game,
+                };
+                self.idle.put(&seating.launch, session, start_up_time);
+                sample::check(&seating, setup).map_err(io::Error::other)?;
+                if shown.keeps_prints {
+                    (seating.launch, seating.may_share) = (Arc::new(shown.clone()), false);
+                }
+                Ok(Player::seated("", Arc::new(seating)))
+            }
+            Err(trouble) => {
+                if shown.keeps_prints {
+                    _ = session::open(&shown, &mut StartUpReport::default());
+                }
+                Err(rejection(trouble, shown.kind)?)
+            }
+        };
+        let start_up = report.used_key.then_some(shown.start_up);
+        Ok(Prepared { notes, player, start_up, observations: shown.observations })
+    }
+
+    /// For a start-up that used its key when it ran once. It is timed, and a time near the
+    /// threshold could go either way. So the first verdict is kept, for all runs with this cache.
+    fn choose_start_up(
+        &self,
+        solution: &Solution,
+        setup: &Setup,
+        report: &StartUpReport,
+        trouble: Option<&Trouble>,
+    ) -> StartUp {
+        match trouble {
+            None => {
+                let is_quick = report.time_with_key < QUICK_START_UP;
+                let key = CacheKey::of(&["start-up", &solution.hash(), &setup.rules().to_string()]);
+                self.context.cache.agree_on(&key, if is_quick { StartUp::EachGame } else { StartUp::Once })
+            }
+            // With other random numbers it may succeed.
+            Some(Trouble::Fault(fault))
+                if fault.missing.is_none() && ![FaultKind::Time, FaultKind::Memory].contains(&fault.kind) =>
+            {
+                StartUp::EachGame
+            }
+            Some(_) => StartUp::Once,
+        }
+    }
+}
+
+/// What a failure to start means for the submission, unless it is the system's.
+fn rejection(trouble: Trouble, kind: ExecutableKind) -> io::Result<Rejection> {
+    let is_foreign = |cause: &io::Error| {
+        matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES))
+    };
+    Ok(match trouble {
+        Trouble::Fault(fault) => match fault.missing {
+            Some(missing) => RejectionKind::NeedsReview.because(format!("{fault}: {}", missing.remedy())),
+            None => RejectionKind::CompileError.because(format!("it failed as it started: {fault}")),
+        },
+        Trouble::Error(cause) if kind == ExecutableKind::Protocol && is_foreign(&cause) => {
+            RejectionKind::NeedsReview.because(format!("it cannot be run on this machine: {cause}"))
+        }
+        Trouble::Error(cause) => return Err(cause),
+        Trouble::GaveUp(_) => unreachable!("only a worker gives up"),
+    })
+}

@@ -1,0 +1,88 @@
+//! Talks to one started submission.
+//!
+//! ```text
+//! arena ── pipes ──┬─ host      runs the submission's start-up once, and keeps the result
+//!                  └─ worker    forked from the host: plays one game alone, or many that share it
+//! ```
+//!
+//! A program that speaks the line protocol has no host, and is its own only worker.
+
+mod hosted;
+mod idle;
+mod lines;
+mod messages;
+
+use std::io;
+use std::time::Duration;
+
+pub(super) use hosted::StartUpReport;
+pub(super) use idle::IdleSessions;
+
+use super::WhyAlone;
+use super::launch::Launch;
+use crate::language::build::ExecutableKind;
+use crate::referee::{Fault, FaultKind};
+use crate::referee::seat::{Answers, Ask};
+use crate::sandbox::Pipes;
+
+pub(super) trait Session: Send {
+    /// How many games the next batch should have if they share a worker, or why they cannot.
+    fn offer(&self) -> Result<usize, WhyAlone>;
+
+    /// Gets a fresh worker, for one game or to share among many. The last one must have been ended.
+    fn begin_worker(&mut self, launch: &Launch, is_shared: bool) -> Result<(), Trouble>;
+
+    /// Ends the worker, if there is one, and tells whether this session can begin another.
+    fn end_worker(&mut self) -> bool;
+
+    /// Asks the worker for a choice, or else a move, in each lane.
+    fn exchange(
+        &mut self,
+        launch: &Launch,
+        ask: Ask,
+        answers: &mut Answers,
+        choosing: bool,
+    ) -> Result<(), Trouble>;
+
+    fn pipes(&mut self) -> &mut Pipes;
+
+    /// The CPU time that all its processes have used.
+    fn cpu_time(&self) -> Duration;
+}
+
+/// Starts a submission, and waits until it is ready. `report` is filled in even if it fails.
+pub(super) fn open(launch: &Launch, report: &mut StartUpReport) -> Result<Box<dyn Session>, Trouble> {
+    Ok(match launch.kind {
+        ExecutableKind::Protocol => Box::new(lines::ProgramSession::open(launch)?),
+        ExecutableKind::Compiled | ExecutableKind::Interpreted => {
+            Box::new(hosted::HostSession::open(launch, report)?)
+        }
+    })
+}
+
+/// The fault of a submission whose host sends nonsense.
+pub(super) fn garbled() -> Fault {
+    Fault::new(FaultKind::Protocol, "wrote to a file descriptor that it had not opened")
+}
+
+/// Why a worker is of no more use.
+pub(super) enum Trouble {
+    /// The submission is to blame.
+    Fault(Fault),
+    /// One of the games that share it needs a process of its own.
+    GaveUp(WhyAlone),
+    /// The system failed.
+    Error(io::Error),
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Self::Error(error)
+    }
+}
