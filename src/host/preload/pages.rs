@@ -3,6 +3,10 @@
 //! A shared worker makes all of the submission's memory read-only. The first write to a page raises
 //! a signal, whose handler keeps a copy of the page and makes it writable. That page is then *hot*.
 //! All other pages are certain to be as they were in the snapshot.
+//!
+//! Nothing shows whether a hot page is still being written to, and each costs time at every switch
+//! between games. So it is made cold again after a while. If it is then needed at once, it stays
+//! hot for longer the next time.
 
 use core::ops::Range;
 
@@ -11,12 +15,18 @@ use crate::wire::{self, MOST_REGIONS, Reader};
 use crate::{calls, channel, sys};
 
 /// The unit in which memory is compared. The system's pages are one or more of these.
-pub const PAGE: usize = 4096;
-const MOST_HOT: usize = 6 << 10;
+pub const BLOCK: usize = 4096;
+const MOST_HOT_BYTES: usize = 24 << 20;
 const SIGSEGV: i32 = 11;
 
+/// Time is counted in switches between games. To make a page cold and then hot again costs about
+/// as much as to compare it this many times.
+const SHORTEST_STAY: u64 = 48;
+const LONGEST_STAY: u64 = 1 << 15;
+const SWITCHES_BETWEEN_COOLINGS: u64 = 16;
+
 pub type Line = [u64; 8];
-pub type Page = [Line; PAGE / size_of::<Line>()];
+pub type Block = [Line; BLOCK / size_of::<Line>()];
 
 #[derive(Clone, Copy)]
 struct Region {
@@ -25,30 +35,49 @@ struct Region {
     protection: usize,
 }
 
-static SYSTEM_PAGE: Global<usize> = Global::new(0);
+/// When a page is to be made cold, or when it was, and how long it stays hot.
+#[derive(Clone, Copy)]
+struct Stay {
+    ends: u64,
+    length: u64,
+}
+
+#[derive(Clone, Copy)]
+struct HotPage {
+    address: usize,
+    stay: Stay,
+}
+
+const NEVER_HOT: Stay = Stay { ends: 0, length: 0 };
+
+static PAGE_SIZE: Global<usize> = Global::new(0);
 static REGIONS: Global<([Region; MOST_REGIONS + 1], usize)> =
     Global::new(([Region { begin: 0, end: 0, protection: 0 }; _], 0));
-/// The addresses of the hot pages, how many there are, and what each held in the snapshot.
-static HOT: Global<[usize; MOST_HOT]> = Global::new([0; _]);
-static HOT_COUNT: Global<usize> = Global::new(0);
-static ORIGINALS: Global<*mut Page> = Global::new(core::ptr::null_mut());
+static HOT: Global<([HotPage; MOST_HOT_BYTES / BLOCK], usize)> =
+    Global::new(([HotPage { address: 0, stay: NEVER_HOT }; _], 0));
+/// What the hot pages held in the snapshot, in the same order.
+static ORIGINALS: Global<*mut u8> = Global::new(core::ptr::null_mut());
+/// The last stay of each page, by a hash of its address. A clash only costs time.
+static LAST_STAYS: Global<[Stay; 2048]> = Global::new([NEVER_HOT; _]);
+static SWITCHES: Global<u64> = Global::new(0);
 /// The player's stack is hot from here up. It needs no copy, since it is all zero between calls.
 static STACK_DEPTH: Global<usize> = Global::new(0);
+static STACK_STAY: Global<Stay> = Global::new(NEVER_HOT);
 
 /// Takes the list of the process's writable memory, and leaves out the host's own.
-pub fn set_regions(mut list: Reader, system_page: usize) {
+pub fn set_regions(mut list: Reader, page_size: usize) {
     // The linker puts these at the two ends of this library.
     unsafe extern "C" {
         safe static __ehdr_start: u8;
         safe static _end: u8;
     }
     let own = (&raw const __ehdr_start).addr()..(&raw const _end).addr();
-    SYSTEM_PAGE.set(system_page);
+    PAGE_SIZE.set(page_size);
     REGIONS.with(|(regions, count)| {
         while let (Some(begin), Some(end), Some(protection)) = (list.wide(), list.wide(), list.word())
         {
             let (begin, end, protection) = (begin as usize, end as usize, protection as usize);
-            let after_own = begin.max(own.end.next_multiple_of(system_page));
+            let after_own = begin.max(own.end.next_multiple_of(page_size));
             for (begin, end) in [(begin, end.min(own.start)), (after_own, end)] {
                 if begin < end {
                     regions[*count] = Region { begin, end, protection };
@@ -65,10 +94,10 @@ pub fn watch() {
     let (regions, count) = REGIONS.with(|(regions, count)| (regions.as_ptr(), *count));
     // SAFETY: the list no longer changes.
     for region in unsafe { core::slice::from_raw_parts(regions, count) } {
-        protect(region.begin..region.end, region.protection & !sys::WRITABLE | sys::READ_ONLY);
+        protect(region.begin..region.end, read_only(region.protection));
     }
     STACK_DEPTH.set(calls::stack().end);
-    ORIGINALS.set(allocate(MOST_HOT * PAGE).cast());
+    ORIGINALS.set(allocate(MOST_HOT_BYTES));
 }
 
 /// Memory for the host's own use.
@@ -76,30 +105,59 @@ pub fn allocate(size: usize) -> *mut u8 {
     sys::allocate(size).unwrap_or_else(|| channel::give_up(wire::TOO_MUCH_STATE))
 }
 
-/// Each hot page, with what it held in the snapshot. The list ends at the pages that are hot now.
+/// Calls `visit` with each block of each hot page, and with what that held in the snapshot.
 #[inline(always)]
-pub fn hot() -> impl Iterator<Item = (*mut Page, *const Page)> {
-    let (addresses, originals) = (HOT.address().cast::<*mut Page>(), ORIGINALS.get());
-    // SAFETY: both arrays have that many entries.
-    (0..HOT_COUNT.get()).map(move |at| unsafe { (*addresses.add(at), originals.add(at).cast_const()) })
+pub fn for_each_hot(mut visit: impl FnMut(&mut Block, &Block)) {
+    let (page_size, mut original) = (PAGE_SIZE.get(), ORIGINALS.get());
+    HOT.with(
+        #[inline(always)]
+        |(pages, count)| {
+            for page in &pages[..*count] {
+                for block in (page.address..page.address + page_size).step_by(BLOCK) {
+                    // SAFETY: a hot page is writable and has a copy, and the player is not running.
+                    unsafe { visit(&mut *(block as *mut Block), &*original.cast()) };
+                    original = original.wrapping_add(BLOCK);
+                }
+            }
+        },
+    );
 }
 
-/// How many pages must be compared or cleared between the calls of two games.
+/// How many bytes must be compared or cleared between the calls of two games.
+pub fn hot_bytes() -> usize {
+    HOT.with(|(_, count)| *count) * PAGE_SIZE.get() + calls::stack().end - STACK_DEPTH.get()
+}
+
+/// Counts a switch between games. Every page must be as it was in the snapshot.
 #[inline]
-pub fn hot_count() -> usize {
-    HOT_COUNT.get() + (calls::stack().end - STACK_DEPTH.get()) / PAGE
+pub fn note_switch() {
+    SWITCHES.set(SWITCHES.get() + 1);
+    if SWITCHES.get().is_multiple_of(SWITCHES_BETWEEN_COOLINGS) {
+        cool();
+    }
 }
 
-/// Makes every page read-only again. All must be as they were in the snapshot.
-pub fn cool() {
-    let system_page = SYSTEM_PAGE.get();
-    for (page, _) in hot().step_by(system_page / PAGE) {
-        let protection = protection_at(page.addr()).unwrap_or(0) & !sys::WRITABLE | sys::READ_ONLY;
-        protect(page.addr()..page.addr() + system_page, protection);
+/// Makes the pages whose stay has ended read-only again.
+fn cool() {
+    let (now, page_size) = (SWITCHES.get(), PAGE_SIZE.get());
+    HOT.with(|(pages, count)| {
+        for index in (0..*count).rev() {
+            let HotPage { address, stay } = pages[index];
+            if stay.ends <= now {
+                protect(address..address + page_size, read_only(protection_at(address).unwrap_or(0)));
+                LAST_STAYS.with(|stays| stays[slot(address)] = Stay { ends: now, ..stay });
+                *count -= 1;
+                pages[index] = pages[*count];
+                // SAFETY: both are copies of hot pages.
+                unsafe { original(index).copy_from(original(*count), page_size) };
+            }
+        }
+    });
+    let (depth, top) = (STACK_DEPTH.get(), calls::stack().end - page_size);
+    if depth < top && STACK_STAY.get().ends <= now {
+        protect(depth..top, sys::READ_ONLY);
+        STACK_DEPTH.set(top);
     }
-    protect(STACK_DEPTH.get()..calls::stack().end, sys::READ_ONLY);
-    HOT_COUNT.set(0);
-    STACK_DEPTH.set(calls::stack().end);
 }
 
 /// # Safety
@@ -112,31 +170,52 @@ pub unsafe fn clear_stack() {
 }
 
 extern "C" fn on_write(_: i32, info: &sys::SignalInfo) {
-    let system_page = SYSTEM_PAGE.get();
-    let page = info.address / system_page * system_page;
-    if (calls::stack().start..STACK_DEPTH.get()).contains(&page) {
-        protect(page..STACK_DEPTH.get(), sys::WRITABLE);
-        return STACK_DEPTH.set(page);
+    let page_size = PAGE_SIZE.get();
+    let address = info.address / page_size * page_size;
+    if (calls::stack().start..STACK_DEPTH.get()).contains(&address) {
+        protect(address..STACK_DEPTH.get(), sys::WRITABLE);
+        STACK_DEPTH.set(address);
+        if STACK_STAY.get().ends <= SWITCHES.get() {
+            STACK_STAY.set(STACK_STAY.get().next());
+        }
+        return;
     }
-    // A hot page can still raise the signal, for a jump into it. It fails in the same way until
-    // the list of hot pages is full, which is quicker than to search that list for every write.
-    let Some(protection) = protection_at(page) else {
-        // A crash. The arena will see which game it was when it plays them one to a process.
-        sys::exit(1)
-    };
-    for piece in (page..page + system_page).step_by(PAGE) {
-        let count = HOT_COUNT.get();
-        if count == MOST_HOT {
+    // Any other signal is a crash, and the arena will find out whose. One for a jump into a hot
+    // page comes again and again, until the list is full.
+    let Some(protection) = protection_at(address) else { sys::exit(1) };
+    HOT.with(|(pages, count)| {
+        if *count == MOST_HOT_BYTES / page_size {
             channel::give_up(wire::TOO_MUCH_STATE);
         }
-        // SAFETY: the page is readable, and both arrays have room for another entry.
-        unsafe {
-            ORIGINALS.get().add(count).copy_from_nonoverlapping(piece as *const Page, 1);
-            HOT.address().cast::<usize>().add(count).write(piece);
-        }
-        HOT_COUNT.set(count + 1);
+        pages[*count] = HotPage { address, stay: LAST_STAYS.with(|stays| stays[slot(address)].next()) };
+        // SAFETY: the page is readable, and there is room for its copy.
+        unsafe { original(*count).copy_from_nonoverlapping(address as *const u8, page_size) };
+        *count += 1;
+    });
+    protect(address..address + page_size, protection);
+}
+
+impl Stay {
+    /// The stay that begins now, after this one.
+    fn next(self) -> Self {
+        let now = SWITCHES.get();
+        let was_soon = now < self.ends + SHORTEST_STAY;
+        let length = if was_soon { 8 * self.length } else { self.length / 4 };
+        let length = length.clamp(SHORTEST_STAY, LONGEST_STAY);
+        Self { ends: now + length, length }
     }
-    protect(page..page + system_page, protection);
+}
+
+fn slot(address: usize) -> usize {
+    (address / BLOCK).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 53
+}
+
+fn original(index: usize) -> *mut u8 {
+    ORIGINALS.get().wrapping_add(index * PAGE_SIZE.get())
+}
+
+fn read_only(protection: usize) -> usize {
+    protection & !sys::WRITABLE | sys::READ_ONLY
 }
 
 fn protection_at(address: usize) -> Option<usize> {

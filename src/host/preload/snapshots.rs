@@ -5,7 +5,7 @@
 //! second one's are written in, at the addresses where it left them.
 
 use crate::game::{GAME, Game, SETTINGS};
-use crate::pages::{self, Line, PAGE, Page};
+use crate::pages::{self, Block, Line};
 use crate::wire::{self, MOST_GAMES};
 use crate::{arch, channel};
 
@@ -15,16 +15,14 @@ const STORE_LINES: usize = (16 << 20) / size_of::<Line>();
 /// should be spread over at least this many games.
 const CACHED_LINES: usize = (192 << 10) / size_of::<Line>();
 const FEWEST_INTERLEAVED: usize = 24;
-/// With more hot pages than this, a round trip for each move costs less than comparing them.
-const MOST_HOT_INTERLEAVED: usize = 96;
-/// To make a page cold and then hot again costs about as much as to compare it this many times.
-const COST_OF_COOLING: usize = 256;
+/// With more hot memory than this, a round trip for each move costs less than comparing it.
+const MOST_HOT_INTERLEAVED: usize = 320 << 10;
 
 /// A game that waits for its turn.
 #[derive(Clone, Copy)]
 struct Waiting {
     game: Game,
-    /// For each page that differs, a line with its address and the set of lines that follow.
+    /// For each block that differs, a line with its address and the set of lines that follow.
     lines: *mut Line,
     length: usize,
     capacity: usize,
@@ -38,11 +36,8 @@ pub struct Snapshots {
     current: Option<usize>,
     /// The lines of the largest recent state.
     largest: usize,
-    switches_in_batch: usize,
-    /// How many pages the first batch after the last cooling made hot.
-    needed_pages: Option<usize>,
-    /// How many pages beyond those have been compared since.
-    waste: usize,
+    /// The bytes that a switch has had to compare and copy, on average of late.
+    cost: usize,
 }
 
 impl Snapshots {
@@ -54,9 +49,7 @@ impl Snapshots {
             stored: 0,
             current: None,
             largest: 0,
-            switches_in_batch: 0,
-            needed_pages: None,
-            waste: 0,
+            cost: 0,
         }
     }
 
@@ -67,26 +60,18 @@ impl Snapshots {
         put_back(|_, changed| lines += changed.count_ones() as usize + 1);
         self.largest = lines.max(self.largest * 3 / 4);
         self.stored = 0;
-        let switches = core::mem::take(&mut self.switches_in_batch);
-        if switches > 0 {
-            self.cool_if_worth_it(switches);
-        }
+        self.note_cost(lines);
     }
 
-    /// A page that games no longer write to is still compared, until it is made cold again.
-    fn cool_if_worth_it(&mut self, switches: usize) {
-        let hot = pages::hot_count();
-        self.waste += switches * (hot - *self.needed_pages.get_or_insert(hot)).max(1);
-        if self.waste > COST_OF_COOLING * hot.max(32) {
-            pages::cool();
-            (self.needed_pages, self.waste) = (None, 0);
-        }
+    #[inline]
+    fn note_cost(&mut self, lines: usize) {
+        self.cost = (63 * self.cost + pages::hot_bytes() + 2 * lines * size_of::<Line>()) / 64;
+        pages::note_switch();
     }
 
     /// How many games the next batch should have.
     pub fn best_batch(&self) -> usize {
-        let copied_pages = 2 * self.largest * size_of::<Line>() / PAGE;
-        if pages::hot_count() + copied_pages > MOST_HOT_INTERLEAVED {
+        if self.cost > MOST_HOT_INTERLEAVED || self.largest > STORE_LINES / (4 * FEWEST_INTERLEAVED) {
             return 1;
         }
         (CACHED_LINES / self.largest.max(1)).clamp(FEWEST_INTERLEAVED, MOST_GAMES)
@@ -96,13 +81,11 @@ impl Snapshots {
     #[inline]
     pub fn switch_to(&mut self, number: usize, is_new: bool) {
         let Some(previous) = self.current.replace(number) else {
-            self.switches_in_batch += 1;
             return self.waiting(number).capacity = 0;
         };
         if previous == number {
             return;
         }
-        self.switches_in_batch += 1;
         self.put_away(previous);
         let next = self.waiting(number);
         if is_new {
@@ -123,7 +106,7 @@ impl Snapshots {
         }
         put_back(
             #[inline(always)]
-            |page, changed| {
+            |block, changed| {
                 let needed = length + 1 + changed.count_ones() as usize;
                 if needed > capacity {
                     capacity = self.largest.max(needed + needed / 2);
@@ -132,17 +115,18 @@ impl Snapshots {
                     unsafe { larger.copy_from_nonoverlapping(lines, length) };
                     lines = larger;
                 }
-                // SAFETY: there is room for these lines, and `page` is hot, so it is mapped.
+                // SAFETY: there is room for these lines, and `block` is hot, so it is mapped.
                 unsafe {
-                    lines.add(length).cast::<[u64; 2]>().write([page as u64, changed]);
+                    lines.add(length).cast::<[u64; 2]>().write([block as u64, changed]);
                     for (line, place) in members(changed).zip(length + 1..) {
-                        lines.add(place).write((*page)[line]);
+                        lines.add(place).write((*block)[line]);
                     }
                 }
                 length = needed;
             },
         );
         self.largest = self.largest.max(length);
+        self.note_cost(length);
         *self.waiting(number) = Waiting { game: GAME.get(), lines, length, capacity };
     }
 
@@ -161,41 +145,42 @@ impl Snapshots {
     }
 }
 
-/// Puts the snapshot back. First `on_change` sees each page that differs, with a bit for each line.
+/// Puts the snapshot back. First `on_change` sees each block that differs, with a bit for each line.
 #[inline(always)]
-fn put_back(mut on_change: impl FnMut(*const Page, u64)) {
+fn put_back(mut on_change: impl FnMut(*const Block, u64)) {
     arch::vectorised(
         SETTINGS.with(|settings| settings.has_avx2),
         #[inline(always)]
         || {
-            for (page, original) in pages::hot() {
-                // SAFETY: a hot page is writable, and the player is not running.
-                let (page, original) = unsafe { (&mut *page, &*original) };
-                let changed = changed_lines(page, original);
-                if changed != 0 {
-                    on_change(page, changed);
-                    members(changed).for_each(|line| page[line] = original[line]);
-                }
-            }
+            pages::for_each_hot(
+                #[inline(always)]
+                |block, original| {
+                    let changed = changed_lines(block, original);
+                    if changed != 0 {
+                        on_change(block, changed);
+                        members(changed).for_each(|line| block[line] = original[line]);
+                    }
+                },
+            );
         },
     );
 }
 
 #[inline(always)]
 fn write_in(mut saved: &[Line]) {
-    while let [[page, changed, ..], rest @ ..] = saved {
+    while let [[block, changed, ..], rest @ ..] = saved {
         for (line, content) in members(*changed).zip(rest) {
-            // SAFETY: the page has been hot since this batch wrote to it.
-            unsafe { (*(*page as *mut Page))[line] = *content };
+            // SAFETY: the address is that of a block. If that is cold, the write makes it hot.
+            unsafe { (*(*block as *mut Block))[line] = *content };
         }
         saved = &rest[changed.count_ones() as usize..];
     }
 }
 
 #[inline(always)]
-fn changed_lines(page: &Page, original: &Page) -> u64 {
+fn changed_lines(block: &Block, original: &Block) -> u64 {
     let mut changed = 0;
-    for (line, (now, before)) in page.iter().zip(original).enumerate() {
+    for (line, (now, before)) in block.iter().zip(original).enumerate() {
         let difference = now.iter().zip(before).fold(0, |bits, (a, b)| bits | a ^ b);
         changed |= u64::from(difference != 0) << line;
     }
