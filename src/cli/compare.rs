@@ -53,7 +53,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (setup, roster) = (args.setup.setup()?, Roster::in_order(&[&args.a, &args.b], &args.against)?);
+    let (setup, roster) =
+        (args.setup.setup()?, Roster::in_order(&[&args.a, &args.b], &args.against)?);
     let (comparison, outcome) = Terminal::follow(|terminal| {
         args.work.runner(Some(&args.submissions), terminal).compare(&roster, &setup, |comparison| {
             comparison.margin = args.margin / 100.0;

@@ -84,7 +84,12 @@ fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
     }
 }
 
-fn grade_one(args: &Args, roster: &Roster, grading: &Grading, as_typed: bool) -> Result<WriteUp, JobError> {
+fn grade_one(
+    args: &Args,
+    roster: &Roster,
+    grading: &Grading,
+    as_typed: bool,
+) -> Result<WriteUp, JobError> {
     Terminal::follow(|terminal| {
         args.work.runner(Some(&args.submissions), terminal).grade_one(roster, grading, as_typed)
     })

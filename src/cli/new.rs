@@ -25,12 +25,15 @@ pub struct Args {
 
 fn languages() -> PossibleValuesParser {
     let names = starters().map(|(language, ..)| PossibleValue::new(language));
-    PossibleValuesParser::new(names.map(|name| if name.get_name() == "cpp" { name.alias("c++") } else { name }))
+    PossibleValuesParser::new(
+        names.map(|name| if name.get_name() == "cpp" { name.alias("c++") } else { name }),
+    )
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let wanted = args.language.replace("++", "pp");
-    let (_, name, text) = starters().find(|(language, ..)| *language == wanted).context("no such language")?;
+    let (_, name, text) =
+        starters().find(|(language, ..)| *language == wanted).context("no such language")?;
     let path = args.out.clone().unwrap_or_else(|| name.into());
     let shown = path.display();
     let mut file = File::create_new(&path).map_err(|error| match error.kind() {

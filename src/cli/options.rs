@@ -148,7 +148,11 @@ pub struct WorkOptions {
 
 impl WorkOptions {
     /// Without `submissions`, the limits are left to a saved run.
-    pub fn runner<'a>(&self, submissions: Option<&SubmissionOptions>, terminal: &'a Terminal) -> Runner<'a> {
+    pub fn runner<'a>(
+        &self,
+        submissions: Option<&SubmissionOptions>,
+        terminal: &'a Terminal,
+    ) -> Runner<'a> {
         let threads = self.threads.map_or(0, usize::from);
         let (confined, fork_per_game) = (!self.no_sandbox, self.fork_per_game);
         let mut options = Options { confined, fork_per_game, threads, ..Options::default() };

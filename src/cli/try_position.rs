@@ -42,6 +42,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let position = args.rules.position(&piles).map_err(wrong_call)?;
     let roster = Roster::in_order(&[&args.player], &[])?;
     say(Terminal::follow(|terminal| {
-        args.work.runner(Some(&args.submissions), terminal).try_position(&roster, &position, args.seed)
+        args.work
+            .runner(Some(&args.submissions), terminal)
+            .try_position(&roster, &position, args.seed)
     })?)
 }

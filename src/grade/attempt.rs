@@ -72,7 +72,11 @@ impl<'a> Attempt<'a> {
         Ok(attempt)
     }
 
-    fn answer(&mut self, part: Part, examiner: &mut Examiner) -> Result<Option<usize>, HarnessError> {
+    fn answer(
+        &mut self,
+        part: Part,
+        examiner: &mut Examiner,
+    ) -> Result<Option<usize>, HarnessError> {
         let positions = &self.grading.positions;
         let (questions, with_move) = (positions.questions(part), part != Part::Choice);
         let is_open = |answer: &Option<Answer>| match answer {

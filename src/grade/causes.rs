@@ -4,8 +4,8 @@ use std::f64::consts::GOLDEN_RATIO;
 
 use itertools::Itertools;
 
-use super::mistake::is_right;
 use super::attempt::Attempt;
+use super::mistake::is_right;
 use super::{Mistake, Part};
 use crate::game::{Game, Move, Position, PositionBuf, solution};
 

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::attempt::Attempt;
 use super::examiner::opponent;
 use super::mistake::is_right;
-use super::attempt::Attempt;
 use super::{Cause, Mistake, MistakeKind, Part, causes};
 use crate::game::{PositionBuf, solution};
 use crate::referee::{FaultKind, GameRecord, HarnessError, Player, Role, Setup, Starts, replay};

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attempt;
 mod budget;
 mod causes;
 mod examiner;
@@ -19,7 +20,6 @@ mod mistake;
 mod positions;
 mod rubric;
 mod status;
-mod attempt;
 
 pub use causes::Cause;
 pub use marks::{Marks, PartMarks};
@@ -32,8 +32,8 @@ use std::sync::OnceLock;
 
 use crate::referee::{HarnessError, Player, Setup};
 use crate::strategies::Random;
-use positions::TestPositions;
 use attempt::Attempt;
+use positions::TestPositions;
 
 /// The positions and games that every player is given, and how they are scored.
 pub struct Grading {
@@ -46,7 +46,12 @@ pub struct Grading {
 impl Grading {
     /// Lists or samples the positions.
     pub fn new(setup: Setup, rubric: Rubric) -> Self {
-        Self { positions: TestPositions::new(&setup, &rubric), setup, rubric, floor: OnceLock::new() }
+        Self {
+            positions: TestPositions::new(&setup, &rubric),
+            setup,
+            rubric,
+            floor: OnceLock::new(),
+        }
     }
 
     /// The rules, the starts and the seed.

@@ -55,10 +55,13 @@ pub(crate) enum Reason {
 impl Grading {
     /// Grades a submission, if it could be built.
     pub(crate) fn grade(&self, prepared: &Prepared) -> Grade {
-        let unmarked = |status, score, reason| Grade { status, score, marks: None, reasons: vec![reason] };
+        let unmarked =
+            |status, score, reason| Grade { status, score, marks: None, reasons: vec![reason] };
         let marks = match prepared.player.as_ref().map(|player| self.mark(player)) {
             Ok(Ok(marks)) => marks,
-            Ok(Err(error)) => return unmarked(Status::Error, None, Reason::Failed(error.to_string())),
+            Ok(Err(error)) => {
+                return unmarked(Status::Error, None, Reason::Failed(error.to_string()));
+            }
             Err(rejection) => {
                 let (status, score) = match rejection.kind {
                     RejectionKind::CompileError => (Status::CompileError, Some(0.0)),
@@ -69,7 +72,8 @@ impl Grading {
             }
         };
         let mut faults = marks.mistakes.iter().filter_map(Mistake::fault);
-        let lack = faults.find_map(|fault| Some(format!("it met {fault}: {}", fault.missing?.remedy())));
+        let lack =
+            faults.find_map(|fault| Some(format!("it met {fault}: {}", fault.missing?.remedy())));
         let (status, reasons) = match marks.score {
             Some(_) => (Status::Graded, Vec::new()),
             None => (Status::NeedsReview, vec![Reason::OverBudget]),
@@ -79,7 +83,9 @@ impl Grading {
 
     /// Holds back any score but a full one, if there is a reason to doubt it.
     pub(crate) fn with_doubt(&self, mut grade: Grade, doubt: Option<String>) -> Grade {
-        if let Some((score, why)) = grade.score.filter(|&score| score < self.rubric.total()).zip(doubt) {
+        if let Some((score, why)) =
+            grade.score.filter(|&score| score < self.rubric.total()).zip(doubt)
+        {
             (grade.status, grade.score) = (Status::NeedsReview, None);
             grade.reasons.insert(0, Reason::Doubt { score, why });
         }

@@ -28,10 +28,11 @@ pub enum Tag {
     ForkAlone,
     /// To the host: fork a worker that many games share.
     ForkShared,
-    /// To a worker: forget all games and begin these. For each, its number, key and piles.
-    Choose,
-    /// To a worker: for each of some games, its number and piles.
-    Act,
+    /// To a worker: some calls. For each, the number of its game with a [`CallKind`] added, the
+    /// game's key unless it is a move, and the piles.
+    Calls,
+    /// The same, but the games are not kept apart, so the answers are only a guess.
+    DraftCalls,
     /// From the host as it starts up: text about the submission, with a [`Note`] before it.
     Note,
     /// From the host: start-up is done. The microseconds of CPU time since it first used its
@@ -41,21 +42,33 @@ pub enum Tag {
     Worker,
     /// From the host: the worker's exit status, or its negative signal.
     Ended,
-    /// From a worker: how many games the next batch should have (0 if it is alone), whether any game has been given
-    /// real time, and some answers in the order of the requests. From the host: start-up's fault.
+    /// From a worker: the bytes that it takes to switch games, the bytes of a game's own state,
+    /// whether any game has been given real time, and some answers in the order of the calls. From the host: start-up's fault.
     ///
     /// An answer is a pile and a take, a choice and 0, or [`SPECIAL`] followed by a [`Special`], a
     /// length, and that many bytes.
     Answers,
     /// From a shared worker, which then ends: a game needs a process of its own. The number of the
-    /// system call that it made, or [`TOO_MUCH_STATE`].
+    /// system call that it made, [`TOO_MUCH_STATE`] or [`DRAFT_FAILED`].
     GaveUp,
 }
 
 /// See [`Tag::GaveUp`].
 pub const TOO_MUCH_STATE: u32 = u32::MAX;
+pub const DRAFT_FAILED: u32 = u32::MAX - 1;
 /// See [`Tag::Answers`].
 pub const SPECIAL: i32 = i32::MIN;
+
+/// What a call asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum CallKind {
+    Move = 0,
+    /// Begins a game, and asks who moves first.
+    Choice = 1 << 16,
+    /// The same, after forgetting all other games.
+    FirstChoice = 2 << 16,
+}
 
 /// Answers that do not fit in two words. The glue of each language passes the faults by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

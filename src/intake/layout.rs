@@ -10,8 +10,8 @@ use super::links::Files;
 use super::platform::Upload;
 use super::tree::{Item, Reader};
 use super::{IntakeError, loose, neighbours, pick, platform};
-use crate::language::source::{extension, file_name, stem};
 use crate::language;
+use crate::language::source::{extension, file_name, stem};
 use crate::submission::Submission;
 
 /// Folders that hold a project's build, not another submission.

@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use itertools::Itertools;
 
 use super::tree::Item;
-use crate::submission::SourceFile;
-use crate::language::source::stem;
 use crate::language::patterns::reach;
+use crate::language::source::stem;
 use crate::language::{self, Evidence};
+use crate::submission::SourceFile;
 
 /// Folders that divide one project, where any others would divide students.
 const PROJECT_FOLDERS: &[&str] =

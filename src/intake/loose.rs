@@ -44,7 +44,11 @@ pub(super) fn groups(items: &[Item]) -> Vec<Group> {
                 !stems_of_sources.contains(stem(main)) && main != "a.out"
             }
             (Evidence::Executable, _) | (_, Body::Unreadable(_)) => true,
-            _ if language::of_path(main).is_some() || (is_class && pick::unread(item).is_some()) => true,
+            _ if language::of_path(main).is_some()
+                || (is_class && pick::unread(item).is_some()) =>
+            {
+                true
+            }
             // A report named after a student may be all that they handed in.
             _ => platform::student_number(main)
                 .is_some_and(|id| !claimed.iter().any(|path| path.contains(id))),

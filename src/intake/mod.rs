@@ -39,9 +39,7 @@ pub enum IntakeError {
     #[error("cannot use {0}: {1}")]
     Refused(PathBuf, String),
     /// It holds nothing that could be a submission.
-    #[error(
-        "{0} has no submission: expected source code, a program, a zip or a folder"
-    )]
+    #[error("{0} has no submission: expected source code, a program, a zip or a folder")]
     Empty(PathBuf),
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::links::Files;
 use super::tree::{Reader, is_litter};
-use crate::language::source::stem;
 use crate::language;
+use crate::language::source::stem;
 
 pub(super) fn read(reader: &mut Reader, file: &Path) -> Result<(), String> {
     let folder = file.parent().unwrap_or(file);
@@ -25,7 +25,8 @@ pub(super) fn read(reader: &mut Reader, file: &Path) -> Result<(), String> {
             wanted.contains(&format!("{}.py", name.to_lowercase())) && folder.join(name).is_dir()
         };
         let is_partner = |name: &str| {
-            stem(name) == stem(&file.path) && language::of_path(name).is_some_and(|it| file.is_in(it))
+            stem(name) == stem(&file.path)
+                && language::of_path(name).is_some_and(|it| file.is_in(it))
         };
         let is_needed = |name: &String| {
             wanted.contains(&name.to_lowercase()) || is_package(name) || is_partner(name)

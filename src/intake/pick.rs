@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::links::Files;
 use super::tree::{Body, Item};
-use crate::language::source::extension;
 use crate::language::patterns::{captured, pattern};
+use crate::language::source::extension;
 use crate::language::{self, Evidence};
 use crate::submission::{Rejection, RejectionKind, Solution, SourceFile, Submission};
 
@@ -48,8 +48,10 @@ fn solution(items: &[Item]) -> Result<Solution, Rejection> {
     if language.has_unnamed_dependencies() {
         // The linker or the interpreter will take from these only what is called for.
         let is_helper = |path: &String| files.evidence(path) < Evidence::Implements;
-        let helpers =
-            files.files.keys().filter(|it| language::of_path(it) == Some(language) && is_helper(it));
+        let helpers = files
+            .files
+            .keys()
+            .filter(|it| language::of_path(it) == Some(language) && is_helper(it));
         needed.extend(helpers.flat_map(|path| files.used_by(path)).filter(is_helper));
     }
     needed.remove(&entry.path);
@@ -66,8 +68,9 @@ fn entry(items: &[Item], files: &Files) -> Result<SourceFile, Rejection> {
     {
         return Err(RejectionKind::NeedsReview.because(unread));
     }
-    let has_source =
-        items.iter().any(|it| language::of_path(&it.path).is_some() && evidence(it) == Evidence::None);
+    let has_source = items
+        .iter()
+        .any(|it| language::of_path(&it.path).is_some() && evidence(it) == Evidence::None);
     let candidates = items.iter().filter(|item| best > Evidence::None && evidence(item) == best);
     // A binary beside source is what that source was compiled to.
     let mut candidates =
@@ -115,7 +118,8 @@ fn no_strategy(items: &[Item]) -> Rejection {
         let name = class_name(file.text()).filter(|&name| name != wanted)?;
         Some(format!("{} has '{name}', but the name must be exactly '{wanted}'", file.path))
     });
-    let nothing = || format!("no file has {}", language::ALL.iter().map(|it| it.strategy()).join(", or "));
+    let nothing =
+        || format!("no file has {}", language::ALL.iter().map(|it| it.strategy()).join(", or "));
     RejectionKind::NoStrategy.because(misnamed.unwrap_or_else(nothing))
 }
 

@@ -1,7 +1,7 @@
 //! The names that course platforms give to what students upload.
 
-use crate::language::source::without_resubmission_mark;
 use crate::language::patterns::pattern;
+use crate::language::source::without_resubmission_mark;
 
 /// What a platform's name for a file or folder says.
 pub(super) struct Upload<'a> {

@@ -134,7 +134,11 @@ impl Reader {
             Body::Skipped
         } else {
             let head = self.read_up_to(content.by_ref(), 4)?;
-            let limit = if SourceFile::new(String::new(), head.clone()).is_executable() { LARGEST_PROGRAM } else { LARGEST_SOURCE };
+            let limit = if SourceFile::new(String::new(), head.clone()).is_executable() {
+                LARGEST_PROGRAM
+            } else {
+                LARGEST_SOURCE
+            };
             if size > limit && language::of_path(path).is_none() {
                 Body::Skipped
             } else {

@@ -17,7 +17,8 @@ pub use outcome::{BuildError, BuildNotes, Rejection, RejectionKind};
 pub use source::{Solution, SourceFile};
 
 /// Every language. A file with a strategy in two of them is taken for the first.
-pub(crate) const ALL: &[&dyn Language] = &[&cpp::Cpp, &python::Python, &rust::Rust, &program::Program];
+pub(crate) const ALL: &[&dyn Language] =
+    &[&cpp::Cpp, &python::Python, &rust::Rust, &program::Program];
 
 /// What the arena needs to know of a language.
 ///

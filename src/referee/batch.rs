@@ -60,6 +60,10 @@ impl Batch<'_> {
             self.play_turn(Role::Other, self.scratch.table.len(), turn)?;
             self.play_turn(Role::Chooser, self.scratch.table.len(), turn)?;
         }
+        for role in [Role::Chooser, Role::Other] {
+            self.seats[role as usize].end_batch(self.chooser_won.len())?;
+            self.charge_time(role);
+        }
         Ok(())
     }
 

@@ -37,7 +37,9 @@ impl Cpu {
             };
         }
         match rules.game() {
-            _ if rules == Rules::FOUR_PILE_NIM => self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM),
+            _ if rules == Rules::FOUR_PILE_NIM => {
+                self.pinned::<4, _>(kernel, || Rules::FOUR_PILE_NIM)
+            }
             _ if rules == Rules::BASH => self.pinned::<1, _>(kernel, || Rules::BASH),
             Game::Wythoff => {
                 self.pinned::<2, _>(kernel, move || Rules::WYTHOFF.with_misere(rules.is_misere()))

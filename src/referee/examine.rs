@@ -100,6 +100,7 @@ impl Referee {
                     Some(replies.take_verdict(lane, &table.position(lane).position()));
             }
         }
+        seat.end_batch(answers.len())?;
         Ok(answers)
     }
 }

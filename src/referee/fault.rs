@@ -80,8 +80,12 @@ impl Missing {
     /// What the person who runs the harness can do about it.
     pub fn remedy(self) -> &'static str {
         match self {
-            Self::Package => "install that package or ask for the missing file, and run again with --force",
-            Self::File => "ask for the missing file; what a submission writes itself is thrown away",
+            Self::Package => {
+                "install that package or ask for the missing file, and run again with --force"
+            }
+            Self::File => {
+                "ask for the missing file; what a submission writes itself is thrown away"
+            }
         }
     }
 }

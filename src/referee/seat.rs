@@ -19,6 +19,11 @@ pub(crate) trait Seat {
     /// Asks for a move in each lane.
     fn act(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt>;
 
+    /// Comes when all these games are over, and before any of them counts.
+    fn end_batch(&mut self, _games: usize) -> Result<(), Interrupt> {
+        Ok(())
+    }
+
     /// Follows the table as it swaps pairs of lanes.
     fn swap(&mut self, pairs: &[(usize, usize)]);
 

@@ -34,7 +34,8 @@ pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String 
         add("Likely cause", &remedies.join("\n"));
         for mistake in &marks.mistakes {
             let (title, times) = (advice::title(mistake.kind), counted(mistake.count, "time"));
-            let command = try_command(subject.argument, &mistake.position.position(), setup, limits);
+            let command =
+                try_command(subject.argument, &mistake.position.position(), setup, limits);
             add(
                 &format!("{title}, {times}. The smallest case is {}", mistake.position),
                 &format!("{}\n\nTo see it again: {command}", explain(mistake)),

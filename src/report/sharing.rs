@@ -10,8 +10,7 @@ const NOTABLE_COST: Duration = Duration::from_secs(2);
 
 pub(crate) const REAL_TIME: &str =
     "it watches a clock as it works, so it was given real time and its games depend on the machine";
-pub(crate) const STARTED_ONCE: &str =
-    "its start-up uses random numbers or a clock, and ran once for all games, with a key from the seed";
+pub(crate) const STARTED_ONCE: &str = "its start-up uses random numbers or a clock, and ran once for all games, with a key from the seed";
 
 /// What a run should say of the way that a submission's games were run, if anything.
 pub(crate) fn sharing_note(sharing: Sharing) -> Option<String> {
@@ -33,9 +32,10 @@ pub(crate) fn how_it_runs(prepared: &Prepared) -> String {
     let way = match (sharing.why_alone, sharing.shared) {
         (None, 0) => None,
         (None, _) => Some("The fast way: many games share a process.".to_owned()),
-        (Some(why), shared) if shared == 0 || why == WhyAlone::GamesDiffered => {
-            Some(format!("The slow way: each game has a process of its own, because {}.", cause(why)))
-        }
+        (Some(why), shared) if shared == 0 || why == WhyAlone::GamesDiffered => Some(format!(
+            "The slow way: each game has a process of its own, because {}.",
+            cause(why)
+        )),
         (Some(why), shared) => Some(format!(
             "Both ways: {} of {} sample games had a process of their own, because {}.",
             grouped(sharing.alone),
@@ -46,7 +46,8 @@ pub(crate) fn how_it_runs(prepared: &Prepared) -> String {
     let start_up = prepared.start_up.map(|start_up| match start_up {
         StartUp::Once => format!("In a run, {STARTED_ONCE}.").replace(" ran ", " runs "),
         StartUp::EachGame => {
-            "Its start-up uses random numbers or a clock, and runs in each game from there on.".to_owned()
+            "Its start-up uses random numbers or a clock, and runs in each game from there on."
+                .to_owned()
         }
     });
     let real_time = sharing.had_real_time.then(|| format!("Note that {REAL_TIME}."));
@@ -60,7 +61,9 @@ fn cause(why: WhyAlone) -> String {
         WhyAlone::UsesFiles => "it uses a file or imports a module during a game",
         WhyAlone::UsesThreads => "it starts a thread or handles a signal during a game",
         WhyAlone::TooMuchMemory => "a game allocates or changes more than about 16 MiB",
-        WhyAlone::SystemCall(number) => return format!("it makes system call {number} during a game"),
+        WhyAlone::SystemCall(number) => {
+            return format!("it makes system call {number} during a game");
+        }
         WhyAlone::Faults => "it crashed, exited or broke a limit",
     }
     .to_owned()

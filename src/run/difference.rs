@@ -54,7 +54,10 @@ fn first_unequal_lines(file: &str, runs: [&SavedRun; 2]) -> io::Result<Option<(u
             reader.take(LONGEST_LINE).read_until(b'\n', line)?;
         }
         if lines[0] != lines[1] {
-            return Ok(Some((number, lines.map(|line| String::from_utf8_lossy(&line).into_owned()))));
+            return Ok(Some((
+                number,
+                lines.map(|line| String::from_utf8_lossy(&line).into_owned()),
+            )));
         }
         if lines[0].is_empty() {
             break;
@@ -67,7 +70,8 @@ fn first_unequal_rows(file: &str, runs: [&SavedRun; 2]) -> csv::Result<Option<(u
     let [saved, again] = runs.map(|run| open_within(&run.path, file).map(csv::Reader::from_reader));
     let (mut saved, mut again) = (saved?, again?);
     // New columns always go after the old ones.
-    let columns = saved.headers()?.iter().positions(|name| !DESCRIPTIONS.contains(&name)).collect_vec();
+    let columns =
+        saved.headers()?.iter().positions(|name| !DESCRIPTIONS.contains(&name)).collect_vec();
     let (mut was, mut is) = (StringRecord::new(), StringRecord::new());
     for number in 2.. {
         let have_rows = [saved.read_record(&mut was)?, again.read_record(&mut is)?];

@@ -74,7 +74,16 @@ impl Entry {
             (None, None) => Err(rejection.unwrap_or_else(no_files)),
         };
         let origin = String::new();
-        Ok(Some(Submission { name, student_id, late, solution, doubt, ignored, origin, start_up: None }))
+        Ok(Some(Submission {
+            name,
+            student_id,
+            late,
+            solution,
+            doubt,
+            ignored,
+            origin,
+            start_up: None,
+        }))
     }
 }
 

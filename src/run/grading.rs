@@ -35,7 +35,12 @@ fn feedback_files(settings: &Settings) -> impl Iterator<Item = String> {
 
 impl Runner<'_> {
     /// Grades a class into a folder, or goes on with an interrupted grading there.
-    pub fn grade(&self, roster: &Roster, grading: &Grading, to: &Destination) -> Result<SavedRun, JobError> {
+    pub fn grade(
+        &self,
+        roster: &Roster,
+        grading: &Grading,
+        to: &Destination,
+    ) -> Result<SavedRun, JobError> {
         let job = Job::Grading(grading.rubric().clone());
         let settings = Settings::new(job, grading.setup(), &roster.entries, &self.options);
         self.grade_as(&settings, grading, roster, to, &Builds::new())
@@ -43,14 +48,20 @@ impl Runner<'_> {
 
     /// Grades the first player of a roster, and writes no file. With `as_typed`, the commands in
     /// its feedback name it as the roster was given it, and else as its author would.
-    pub fn grade_one(&self, roster: &Roster, grading: &Grading, as_typed: bool) -> Result<WriteUp, JobError> {
+    pub fn grade_one(
+        &self,
+        roster: &Roster,
+        grading: &Grading,
+        as_typed: bool,
+    ) -> Result<WriteUp, JobError> {
         let prepared = self.prepare(roster, grading.setup(), &Builds::new())?;
         let grade = self.tuning.pool(&prepared[0].player)?.install(|| grading.grade(&prepared[0]));
         if let [Reason::Failed(why)] = &grade.reasons[..] {
             return Err(JobError::failed(why.as_str()));
         }
         self.note_sharing(roster, &prepared);
-        builds::notes_on_playing(&roster.builds(&prepared)).for_each(|note| self.observer.note(&note));
+        builds::notes_on_playing(&roster.builds(&prepared))
+            .for_each(|note| self.observer.note(&note));
         Ok(self.write_up(grading, roster, &roster.entries[0], &prepared[0], &grade, as_typed))
     }
 
@@ -95,9 +106,14 @@ impl Runner<'_> {
         builds: &(dyn Fn() -> Builds + Sync),
     ) -> Result<Vec<WriteUp>, JobError> {
         let mut done: BTreeMap<usize, WriteUp> = folder.resume(None).unzip().0.unwrap_or_default();
-        done.retain(|&index, write_up| index < prepared.len() && write_up.row.status != Status::Error);
+        done.retain(|&index, write_up| {
+            index < prepared.len() && write_up.row.status != Status::Error
+        });
         if !done.is_empty() {
-            self.observer.note(&format!("note: going on after {}", counted(done.len() as u64, "submission")));
+            self.observer.note(&format!(
+                "note: going on after {}",
+                counted(done.len() as u64, "submission")
+            ));
         }
         // Identical files are graded once.
         let left = (0..prepared.len()).filter(|index| !done.contains_key(index));

@@ -70,14 +70,7 @@ impl Manifest {
         builds: Builds,
         files: BTreeMap<String, String>,
     ) -> Self {
-        Self {
-            format: FORMAT,
-            version,
-            settings_sha256: settings.hash(),
-            settings,
-            builds,
-            files,
-        }
+        Self { format: FORMAT, version, settings_sha256: settings.hash(), settings, builds, files }
     }
 
     /// Reads and checks the manifest of a run folder.

@@ -40,7 +40,8 @@ impl Runner<'_> {
         matches: Matches,
         to: &Destination,
     ) -> Result<SavedRun, JobError> {
-        let settings = Settings::new(Job::Tournament(matches), setup, &roster.entries, &self.options);
+        let settings =
+            Settings::new(Job::Tournament(matches), setup, &roster.entries, &self.options);
         // Refused now, before anything is built or written.
         settings.lineup(setup.clone(), matches.starts, |_| true).map_err(JobError::refused)?;
         roster.ignored.iter().for_each(|path| self.observer.note(&format!("note: ignored {path}")));
@@ -59,7 +60,8 @@ impl Runner<'_> {
         let mut is_stored = true;
         let run = self.fill(settings, roster, to, |folder| {
             is_stored = false;
-            let (setup, earlier) = (settings.setup()?, folder.earlier_builds().unwrap_or(earlier).clone());
+            let (setup, earlier) =
+                (settings.setup()?, folder.earlier_builds().unwrap_or(earlier).clone());
             let prepared = self.prepare(roster, &setup, &earlier)?;
             let builds = || {
                 let mut builds = roster.builds(&prepared);
@@ -70,7 +72,9 @@ impl Runner<'_> {
             let tournament = enter(settings, setup, matches, &prepared)?;
             let counts = self.play_on(&tournament, matches, folder, &builds)?;
             if matches.shard.is_some() {
-                folder.write(SHARD, |file| serde_json::to_writer(file, &counts).map_err(io::Error::from))?;
+                folder.write(SHARD, |file| {
+                    serde_json::to_writer(file, &counts).map_err(io::Error::from)
+                })?;
                 overrule(folder, matches, &counts.disqualified(tournament.lineup()))?;
             } else {
                 write_results(folder, matches, &tournament.lineup().results([counts])?)?;
@@ -100,7 +104,8 @@ impl Runner<'_> {
         let (resume, games) = folder.resume::<Checkpoint>(growing).unzip();
         let mut games = games.flatten();
         if let Some(checkpoint) = &resume {
-            self.observer.note(&format!("note: going on after {}", counted(checkpoint.games(), "game")));
+            self.observer
+                .note(&format!("note: going on after {}", counted(checkpoint.games(), "game")));
         } else if matches.log_games {
             report::begin_game_log(games.insert(folder.create(GAMES)?))?;
         }
@@ -109,7 +114,9 @@ impl Runner<'_> {
             self.observer.progress("games", progress.games, progress.total);
             if last_forecast.elapsed() > FORECASTS_APART {
                 last_forecast = Instant::now();
-                progress.forecast().inspect(|&forecast| self.observer.forecast(forecast, matches.starts));
+                progress
+                    .forecast()
+                    .inspect(|&forecast| self.observer.forecast(forecast, matches.starts));
             }
             if folder.is_checkpoint_due() {
                 progress.flush_log()?;
@@ -162,7 +169,11 @@ pub(super) fn write_results(
     overrule(folder, matches, &results.disqualified())
 }
 
-fn overrule(folder: &mut RunFolder, matches: Matches, disqualified: &[&str]) -> Result<(), JobError> {
+fn overrule(
+    folder: &mut RunFolder,
+    matches: Matches,
+    disqualified: &[&str],
+) -> Result<(), JobError> {
     if matches.log_games && !disqualified.is_empty() {
         folder.rewrite(GAMES, |played, file| report::overrule_games(played, disqualified, file))?;
     }

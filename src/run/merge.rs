@@ -32,14 +32,19 @@ impl Runner<'_> {
             parts.first().ok_or_else(|| JobError::refused("there is no shard to merge"))?;
         let problems = problems(&parts).join("\n  ");
         if !problems.is_empty() {
-            return Err(JobError::Refused(format!("these shards do not make a run:\n  {problems}")));
+            return Err(JobError::Refused(format!(
+                "these shards do not make a run:\n  {problems}"
+            )));
         }
-        let (settings, matches) = (&manifest.settings.unsharded(), Matches { shard: None, ..*matches });
+        let (settings, matches) =
+            (&manifest.settings.unsharded(), Matches { shard: None, ..*matches });
         let out = to.path(settings).canonicalize().ok();
         if parts.iter().any(|part| part.dir.canonicalize().ok() == out) {
             return Err(JobError::refused("--out is one of the shards: choose a new folder"));
         }
-        let played = |entry: &Entry| manifest.builds.get(&entry.name).is_none_or(|it| it.rejection.is_none());
+        let played = |entry: &Entry| {
+            manifest.builds.get(&entry.name).is_none_or(|it| it.rejection.is_none())
+        };
         let lineup = settings.lineup(settings.setup()?, matches.starts, played)?;
 
         let run = self.fill(settings, &Roster::saved(dir, &settings.players)?, to, |folder| {
@@ -47,7 +52,9 @@ impl Runner<'_> {
             let results = counts.process_results(|counts| lineup.results(counts))??;
             if matches.log_games {
                 let mut logs: Vec<_> = parts.iter().map(ShardFolder::log).try_collect()?;
-                folder.write(GAMES, |file| report::merge_game_logs(&mut logs, lineup.matches(), file))?;
+                folder.write(GAMES, |file| {
+                    report::merge_game_logs(&mut logs, lineup.matches(), file)
+                })?;
             }
             matches::write_results(folder, matches, &results)?;
             // The games are those of the release that played them.
@@ -68,14 +75,17 @@ impl<'a> ShardFolder<'a> {
             Job::Tournament(matches @ Matches { shard: Some(shard), .. }) => {
                 Ok(Self { dir, shard, matches, manifest })
             }
-            _ => Err(JobError::Refused(format!("{} holds a whole run, not a shard", dir.display()))),
+            _ => {
+                Err(JobError::Refused(format!("{} holds a whole run, not a shard", dir.display())))
+            }
         }
     }
 
     fn counts(&self) -> Result<Checkpoint, JobError> {
         let file = BufReader::new(open_within(self.dir, SHARD)?);
-        serde_json::from_reader(file)
-            .map_err(|why| JobError::failed(format!("cannot read the counts in {}: {why}", self.dir.display())))
+        serde_json::from_reader(file).map_err(|why| {
+            JobError::failed(format!("cannot read the counts in {}: {why}", self.dir.display()))
+        })
     }
 
     /// Its log of games, and how many starts of each match that has.

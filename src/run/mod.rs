@@ -115,7 +115,8 @@ impl Runner<'_> {
         };
         files.extend(roster.sources().map(|(path, _)| path));
         let out = to.path(settings);
-        let opened = RunFolder::open(&out, settings, &files, to.force).map_err(JobError::refused)?;
+        let opened =
+            RunFolder::open(&out, settings, &files, to.force).map_err(JobError::refused)?;
         let Some(mut folder) = opened else {
             self.observer.note("note: this run is already in its folder; --force does it again");
             return SavedRun::open(&out);
@@ -127,7 +128,8 @@ impl Runner<'_> {
             }
             Ok(folder.commit(builds)?)
         };
-        let manifest = finish().map_err(|cause| JobError::Unfinished(out.clone(), Box::new(cause)))?;
+        let manifest =
+            finish().map_err(|cause| JobError::Unfinished(out.clone(), Box::new(cause)))?;
         Ok(SavedRun { path: out, manifest })
     }
 }

@@ -35,18 +35,25 @@ pub enum Reproduction {
 impl Runner<'_> {
     /// Does a tournament, a shard or a grading again from its folder alone, which is not changed.
     pub fn reproduce(&self, path: &Path) -> Result<Reproduction, JobError> {
-        let differs = |place: String, cause: &str| Ok(Reproduction::Different { place, cause: cause.to_owned() });
+        let differs = |place: String, cause: &str| {
+            Ok(Reproduction::Different { place, cause: cause.to_owned() })
+        };
         let saved = &SavedRun::open(path)?;
         let damage = saved.manifest.damage(path).collect_vec();
         if let Some((file, _)) = damage.iter().find(|(file, _)| file.starts_with("sources/")) {
-            return differs(format!("{file} is missing or was changed."), "the sources were edited after the run");
+            return differs(
+                format!("{file} is missing or was changed."),
+                "the sources were edited after the run",
+            );
         }
         let scratch = tempfile::tempdir()?;
         let again = &self.run_again(saved, scratch.path())?;
 
         let is_same_release = saved.manifest.version == again.manifest.version;
         let compared = files_to_compare(saved, again, is_same_release);
-        let unequal = compared.iter().filter(|&&file| saved.manifest.files.get(file) != again.manifest.files.get(file));
+        let unequal = compared
+            .iter()
+            .filter(|&&file| saved.manifest.files.get(file) != again.manifest.files.get(file));
         let mut differences = unequal.filter_map(|&file| match is_same_release || file == SHARD {
             true => Some(Difference::in_bytes(file, [saved, again])),
             // The comparison would be with the edited file, which is reported below.
@@ -61,9 +68,10 @@ impl Runner<'_> {
                 files: compared.len(),
                 other_release: (!is_same_release).then(|| saved.manifest.version.clone()),
             }),
-            Some((file, Damage::Missing)) => {
-                differs(format!("{file} is missing."), "it was deleted; the run itself gave the recorded results")
-            }
+            Some((file, Damage::Missing)) => differs(
+                format!("{file} is missing."),
+                "it was deleted; the run itself gave the recorded results",
+            ),
             Some((file, Damage::Changed)) => differs(
                 Difference::in_bytes(file, [saved, again]).place,
                 "the file was edited after the run; the run itself gave the recorded results",
@@ -73,20 +81,29 @@ impl Runner<'_> {
 
     fn run_again(&self, saved: &SavedRun, out: &Path) -> Result<SavedRun, JobError> {
         let (settings, builds) = (&saved.manifest.settings, &saved.manifest.builds);
-        let (runner, roster) = (self.for_settings(settings), &Roster::saved(&saved.path, &settings.players)?);
+        let (runner, roster) =
+            (self.for_settings(settings), &Roster::saved(&saved.path, &settings.players)?);
         let to = &Destination { out: Some(out.to_owned()), force: false };
         match &settings.job {
             Job::Tournament(matches) => runner.play(settings, *matches, roster, to, builds),
-            Job::Grading(rubric) => {
-                runner.grade_as(settings, &Grading::new(settings.setup()?, rubric.clone()), roster, to, builds)
-            }
+            Job::Grading(rubric) => runner.grade_as(
+                settings,
+                &Grading::new(settings.setup()?, rubric.clone()),
+                roster,
+                to,
+                builds,
+            ),
         }
     }
 }
 
 /// Those that say the most come first. Another release may draw its pages differently, and may
 /// write more files, but must give the same results.
-fn files_to_compare<'a>(saved: &'a SavedRun, again: &'a SavedRun, is_same_release: bool) -> Vec<&'a str> {
+fn files_to_compare<'a>(
+    saved: &'a SavedRun,
+    again: &'a SavedRun,
+    is_same_release: bool,
+) -> Vec<&'a str> {
     let is_result = |file: &str| !file.contains('/') && (file.ends_with(".csv") || file == SHARD);
     let new_files = again.manifest.files.keys().filter(|_| is_same_release);
     let files = saved.manifest.files.keys().chain(new_files).map(String::as_str).unique();
@@ -100,11 +117,15 @@ fn files_to_compare<'a>(saved: &'a SavedRun, again: &'a SavedRun, is_same_releas
 fn likely_cause(saved: &SavedRun, again: &SavedRun, lines: &str) -> String {
     let (was, is) = (&saved.manifest, &again.manifest);
     let cells = lines.split([',', '\n', '"']).collect_vec();
-    let submissions = was.builds.iter().filter_map(|(name, old)| Some((name, old, is.builds.get(name)?)));
-    let named = submissions.clone().filter(|(name, ..)| cells.contains(&name.as_str())).collect_vec();
+    let submissions =
+        was.builds.iter().filter_map(|(name, old)| Some((name, old, is.builds.get(name)?)));
+    let named =
+        submissions.clone().filter(|(name, ..)| cells.contains(&name.as_str())).collect_vec();
     let suspects = if named.is_empty() { submissions.collect() } else { named.clone() };
     let is_suspect = |name: &str| suspects.iter().any(|(suspect, ..)| *suspect == name);
-    let suspect_with = |sign: fn(&BuildRecord, &BuildRecord) -> bool| suspects.iter().find(|(_, old, new)| sign(old, new));
+    let suspect_with = |sign: fn(&BuildRecord, &BuildRecord) -> bool| {
+        suspects.iter().find(|(_, old, new)| sign(old, new))
+    };
 
     if was.has_edited_settings() {
         return "the settings in run.json were edited after the run".to_owned();
@@ -113,9 +134,13 @@ fn likely_cause(saved: &SavedRun, again: &SavedRun, lines: &str) -> String {
         let (old, new) = (&was.version, &is.version);
         format!("the run was made by nim-arena {old}, and this is {new}, whose changelog lists the mended faults")
     });
-    let machine = if let Some((name, old, new)) = suspect_with(|old, new| old.notes.toolchain != new.notes.toolchain) {
+    let machine = if let Some((name, old, new)) =
+        suspect_with(|old, new| old.notes.toolchain != new.notes.toolchain)
+    {
         let (old, new) = (&old.notes.toolchain, &new.notes.toolchain);
-        Some(format!("another compiler or interpreter: {name} was built with '{old}', and now with '{new}'"))
+        Some(format!(
+            "another compiler or interpreter: {name} was built with '{old}', and now with '{new}'"
+        ))
     } else if let Some((name, ..)) = suspect_with(|old, new| old.real_time || new.real_time) {
         Some(format!("{name} watches a clock as it works, so its games depend on the machine"))
     } else if saved.hit_time_limit(is_suspect) || again.hit_time_limit(is_suspect) {
@@ -125,10 +150,15 @@ fn likely_cause(saved: &SavedRun, again: &SavedRun, lines: &str) -> String {
     };
     if release.is_some() || machine.is_some() {
         release.into_iter().chain(machine).join("; or ")
-    } else if let Some((name, ..)) = suspect_with(|old, new| old.rejection.is_some() != new.rejection.is_some()) {
+    } else if let Some((name, ..)) =
+        suspect_with(|old, new| old.rejection.is_some() != new.rejection.is_some())
+    {
         format!("{name} could be run only one of the two times, as when a package is missing")
     } else if (1..=2).contains(&named.len()) {
-        format!("{} ignores its seed, or uses a package that has changed", named.iter().map(|it| it.0).join(" or "))
+        format!(
+            "{} ignores its seed, or uses a package that has changed",
+            named.iter().map(|it| it.0).join(" or ")
+        )
     } else if suspects.is_empty() || lines.is_empty() {
         "the hashes in run.json were edited after the run".to_owned()
     } else {

@@ -45,11 +45,14 @@ impl Roster {
         for (argument, text) in singles.iter().map(AsRef::as_ref).enumerate() {
             let count = arguments.iter().filter(|&&from| from == argument).count();
             if count != 1 {
-                return Err(JobError::Refused(format!("{text} holds {count} submissions: name one of them")));
+                return Err(JobError::Refused(format!(
+                    "{text} holds {count} submissions: name one of them"
+                )));
             }
         }
         let placed = roster.entries.into_iter().zip(arguments);
-        roster.entries = placed.sorted_by_key(|&(_, from)| from.min(singles.len())).map(|it| it.0).collect();
+        roster.entries =
+            placed.sorted_by_key(|&(_, from)| from.min(singles.len())).map(|it| it.0).collect();
         Ok(roster)
     }
 
@@ -66,8 +69,12 @@ impl Roster {
     }
 
     /// Players of a saved run, in the order given.
-    pub(super) fn saved<'a>(run: &Path, entries: impl IntoIterator<Item = &'a Entry>) -> io::Result<Self> {
-        let mut roster = Self { entries: entries.into_iter().cloned().collect(), ..Self::default() };
+    pub(super) fn saved<'a>(
+        run: &Path,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> io::Result<Self> {
+        let mut roster =
+            Self { entries: entries.into_iter().cloned().collect(), ..Self::default() };
         for entry in &roster.entries {
             roster.submissions.extend(entry.submission(run)?.map(|it| (entry.name.clone(), it)));
         }
@@ -76,7 +83,10 @@ impl Roster {
 
     /// With the index of the argument that gave each entry. A built-in's name wins over a file's,
     /// and a second copy of one is `optimal#2`.
-    fn by_argument(first: &[impl AsRef<str>], rest: &[String]) -> Result<(Self, Vec<usize>), JobError> {
+    fn by_argument(
+        first: &[impl AsRef<str>],
+        rest: &[String],
+    ) -> Result<(Self, Vec<usize>), JobError> {
         let arguments = first.iter().map(AsRef::as_ref).chain(rest.iter().map(String::as_str));
         let (paths, builtins): (Vec<_>, Vec<_>) = arguments.enumerate().partition(|&(_, text)| {
             Builtin::of(text).is_none() && (Path::new(text).exists() || text.contains(['/', '.']))
@@ -84,10 +94,11 @@ impl Roster {
         let (mut roster, mut copies) = (Self::default(), HashMap::<String, usize>::new());
         for (_, text) in &builtins {
             let builtin = builtin::player(text).map_err(JobError::refused)?.name().to_owned();
-            let name = match copies.entry(builtin.clone()).and_modify(|count| *count += 1).or_insert(1) {
-                1 => builtin.clone(),
-                copy => format!("{builtin}#{copy}"),
-            };
+            let name =
+                match copies.entry(builtin.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                    1 => builtin.clone(),
+                    copy => format!("{builtin}#{copy}"),
+                };
             roster.entries.push(Entry::of_builtin(name, builtin));
         }
 
@@ -145,7 +156,13 @@ impl Runner<'_> {
             Some(Submission { start_up, ..roster.submission(entry)?.clone() })
         });
         let (submissions, done) = (submissions.collect_vec(), AtomicU64::new(0));
-        let count = || self.observer.progress("builds", done.fetch_add(1, Relaxed) + 1, submissions.len() as u64);
+        let count = || {
+            self.observer.progress(
+                "builds",
+                done.fetch_add(1, Relaxed) + 1,
+                submissions.len() as u64,
+            )
+        };
         let built = match submissions.is_empty() {
             true => Vec::new(),
             false => Builder::open(self.options.clone())?.prepare(&submissions, setup, count)?,
@@ -174,7 +191,8 @@ impl Runner<'_> {
 /// Every entry's player, where none can be done without.
 pub(super) fn all_players(roster: &Roster, prepared: &[Prepared]) -> Result<Vec<Player>, JobError> {
     let players = roster.entries.iter().zip(prepared).map(|(entry, prepared)| {
-        let cannot_play = |why: &str| JobError::failed(format!("{} cannot play: {why}", entry.name));
+        let cannot_play =
+            |why: &str| JobError::failed(format!("{} cannot play: {why}", entry.name));
         prepared.player.clone().map_err(|why| cannot_play(&why.message))
     });
     players.collect()

@@ -25,7 +25,10 @@ pub struct SavedRun {
 impl SavedRun {
     /// Opens a folder that this release or an earlier one wrote.
     pub fn open(path: &Path) -> Result<Self, JobError> {
-        Ok(Self { path: path.to_owned(), manifest: Manifest::load(path).map_err(JobError::refused)? })
+        Ok(Self {
+            path: path.to_owned(),
+            manifest: Manifest::load(path).map_err(JobError::refused)?,
+        })
     }
 
     /// Its folder.
@@ -44,17 +47,21 @@ impl SavedRun {
         let matches = match &settings.job {
             Job::Tournament(matches) => matches,
             Job::Grading(rubric) => {
-                return self.summary_of_class(&Grading::new(setup, rubric.clone()), &Roster::default());
+                return self
+                    .summary_of_class(&Grading::new(setup, rubric.clone()), &Roster::default());
             }
         };
         let mut heading = report::describe_tournament(&setup, matches.starts);
         if settings.is_gauntlet() {
             let opponents = settings.players.iter().filter(|entry| entry.opponent);
-            heading += &format!(", against {}", opponents.map(|entry| one_line(&entry.name)).join(", "));
+            heading +=
+                &format!(", against {}", opponents.map(|entry| one_line(&entry.name)).join(", "));
         }
         if let Some(shard) = matches.shard {
             let place = self.path.display();
-            return Ok(format!("{heading}\nShard {shard} is in {place}. `nim-arena merge` joins the shards."));
+            return Ok(format!(
+                "{heading}\nShard {shard} is in {place}. `nim-arena merge` joins the shards."
+            ));
         }
         let table = report::standings_table(&self.rows(STANDINGS)?, &self.rows(FORFEITS)?);
         Ok(format!("{heading}\n\n{table}"))

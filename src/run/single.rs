@@ -17,11 +17,17 @@ use crate::submission::Options;
 impl Runner<'_> {
     /// Puts a position to the first player of a roster. Gives a page with its repairs, its prints,
     /// the way that it runs, and the verdict.
-    pub fn try_position(&self, roster: &Roster, position: &Position, seed: u64) -> Result<String, JobError> {
+    pub fn try_position(
+        &self,
+        roster: &Roster,
+        position: &Position,
+        seed: u64,
+    ) -> Result<String, JobError> {
         // A position is held to the limits of a start.
         let starts = Starts::Fixed(vec![position.piles().to_vec()]);
         let setup = Setup::new(position.rules(), starts, seed).map_err(JobError::refused)?;
-        let runner = Self { options: Options { keeps_prints: true, ..self.options.clone() }, ..*self };
+        let runner =
+            Self { options: Options { keeps_prints: true, ..self.options.clone() }, ..*self };
         let prepared = runner.prepare(roster, &setup, &Builds::new())?.remove(0);
         let verdict = match &prepared.player {
             Ok(player) => report::verdict(position, &player.examine(position, seed)?),
@@ -35,14 +41,20 @@ impl Runner<'_> {
         ];
         let sections = sections.into_iter().filter(|(_, body)| !body.is_empty());
         let sections = sections.map(|(title, body)| format!("{title}:\n{}", text::indented(&body)));
-        Ok([format!("{}: {position}", position.rules())].into_iter().chain(sections).chain([verdict]).join("\n\n"))
+        Ok([format!("{}: {position}", position.rules())]
+            .into_iter()
+            .chain(sections)
+            .chain([verdict])
+            .join("\n\n"))
     }
 
     /// Both games of one start between two players of a saved tournament, move by move.
     pub fn replay(&self, run: &SavedRun, names: [&str; 2], start: u64) -> Result<String, JobError> {
         let (settings, place) = (&run.manifest.settings, run.path.display());
         let Job::Tournament(matches) = settings.job else {
-            return Err(JobError::Refused(format!("{place} holds a grading: its feedback has the games")));
+            return Err(JobError::Refused(format!(
+                "{place} holds a grading: its feedback has the games"
+            )));
         };
         if start >= matches.starts {
             let last = matches.starts.saturating_sub(1);
@@ -50,10 +62,14 @@ impl Runner<'_> {
         }
         let (a, b) = (find(settings, names[0])?, find(settings, names[1])?);
         if a == b || (settings.is_gauntlet() && a.opponent == b.opponent) {
-            return Err(JobError::Refused(format!("{} and {} did not meet in this run", a.name, b.name)));
+            return Err(JobError::Refused(format!(
+                "{} and {} did not meet in this run",
+                a.name, b.name
+            )));
         }
         let (setup, roster) = (settings.setup()?, Roster::saved(&run.path, [a, b])?);
-        let prepared = self.for_settings(settings).prepare(&roster, &setup, &run.manifest.builds)?;
+        let prepared =
+            self.for_settings(settings).prepare(&roster, &setup, &run.manifest.builds)?;
         let players = all_players(&roster, &prepared)?;
         let [first, second] = referee::replay(&setup, [&players[0], &players[1]], start)?;
 
@@ -83,14 +99,17 @@ impl Runner<'_> {
     ) -> Result<(Comparison, Outcome), JobError> {
         let prepared = self.prepare(roster, setup, &Builds::new())?;
         let mut players = all_players(roster, &prepared)?.into_iter();
-        let (a, b) = players.next_tuple().ok_or_else(|| JobError::refused("a comparison needs two players"))?;
+        let (a, b) = players
+            .next_tuple()
+            .ok_or_else(|| JobError::refused("a comparison needs two players"))?;
         let mut comparison = Comparison::new(setup.clone(), a, b);
         comparison.opponents = players.collect();
         adjust(&mut comparison);
         let on_progress = |starts| self.observer.progress("starts", starts, comparison.most_starts);
         let outcome = comparison.run(self.tuning, on_progress)?;
         self.note_sharing(roster, &prepared);
-        builds::notes_on_playing(&roster.builds(&prepared)).for_each(|note| self.observer.note(&note));
+        builds::notes_on_playing(&roster.builds(&prepared))
+            .for_each(|note| self.observer.note(&note));
         Ok((comparison, outcome))
     }
 }

@@ -62,7 +62,8 @@ impl Watch {
 
     /// Follows a process that has been running for a while. Its time counts from the next look.
     pub fn follow_again(&mut self, pid: Pid, time_limit: Duration) {
-        *self = Self { used_before: Duration::MAX, ..Self::new(pid, time_limit, self.memory_limit) };
+        *self =
+            Self { used_before: Duration::MAX, ..Self::new(pid, time_limit, self.memory_limit) };
     }
 
     /// Grants a fresh limit from now on.

@@ -37,7 +37,8 @@ impl Builder {
     pub fn open(options: Options) -> Result<Self, BuildError> {
         let Limits { time, memory } = options.limits;
         if !Limits::TIME.contains(&time) || !Limits::MEMORY.contains(&memory) {
-            let ranges = format!("time may be {:?} s, and memory {:?} MiB", Limits::TIME, Limits::MEMORY);
+            let ranges =
+                format!("time may be {:?} s, and memory {:?} MiB", Limits::TIME, Limits::MEMORY);
             return Err(BuildError::Limits(ranges));
         }
         if options.confined {
@@ -96,9 +97,10 @@ impl Builder {
         solutions: impl Iterator<Item = &'a Solution>,
     ) -> Result<HashMap<&'static str, Box<dyn Toolchain>>, BuildError> {
         let by_language = solutions.into_group_map_by(|solution| solution.language.name());
-        let found = by_language.into_iter().sorted_by_key(|&(name, _)| name).map(|(name, all)| {
-            Ok((name, all[0].language.toolchain(&self.context, &all)?))
-        });
+        let found = by_language
+            .into_iter()
+            .sorted_by_key(|&(name, _)| name)
+            .map(|(name, all)| Ok((name, all[0].language.toolchain(&self.context, &all)?)));
         found.collect()
     }
 
@@ -112,10 +114,13 @@ impl Builder {
     ) -> io::Result<Prepared> {
         let sources = solution.files.iter().filter(|file| file.language().is_some());
         let recoded = sources.filter(|file| file.encoding() != UTF_8);
-        let repairs = recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name()));
+        let repairs =
+            recoded.map(|file| format!("read {} as {}", file.path, file.encoding().name()));
         notes.repairs.splice(..0, repairs);
         let mut launch = match executable {
-            Ok(executable) => Launch::new(executable, &self.options, setup, &self.context.workspace),
+            Ok(executable) => {
+                Launch::new(executable, &self.options, setup, &self.context.workspace)
+            }
             Err(rejection) => return Ok(Prepared { notes, ..Prepared::unbuilt(Err(rejection)) }),
         };
 
@@ -124,7 +129,8 @@ impl Builder {
         let mut session = session::open(&launch, &mut report);
         let start_up_time = began.elapsed();
         if start_up.is_none() && report.used_key {
-            launch.start_up = self.choose_start_up(solution, setup, &report, session.as_ref().err());
+            launch.start_up =
+                self.choose_start_up(solution, setup, &report, session.as_ref().err());
             if launch.start_up == StartUp::EachGame {
                 session = session::open(&launch, &mut report);
             }
@@ -173,11 +179,14 @@ impl Builder {
             None => {
                 let is_quick = report.time_with_key < QUICK_START_UP;
                 let key = CacheKey::of(&["start-up", &solution.hash(), &setup.rules().to_string()]);
-                self.context.cache.agree_on(&key, if is_quick { StartUp::EachGame } else { StartUp::Once })
+                self.context
+                    .cache
+                    .agree_on(&key, if is_quick { StartUp::EachGame } else { StartUp::Once })
             }
             // With other random numbers it may succeed.
             Some(Trouble::Fault(fault))
-                if fault.missing.is_none() && ![FaultKind::Time, FaultKind::Memory].contains(&fault.kind) =>
+                if fault.missing.is_none()
+                    && ![FaultKind::Time, FaultKind::Memory].contains(&fault.kind) =>
             {
                 StartUp::EachGame
             }
@@ -193,13 +202,17 @@ fn rejection(trouble: Trouble, kind: ExecutableKind) -> io::Result<Rejection> {
     };
     Ok(match trouble {
         Trouble::Fault(fault) => match fault.missing {
-            Some(missing) => RejectionKind::NeedsReview.because(format!("{fault}: {}", missing.remedy())),
-            None => RejectionKind::CompileError.because(format!("it failed as it started: {fault}")),
+            Some(missing) => {
+                RejectionKind::NeedsReview.because(format!("{fault}: {}", missing.remedy()))
+            }
+            None => {
+                RejectionKind::CompileError.because(format!("it failed as it started: {fault}"))
+            }
         },
         Trouble::Error(cause) if kind == ExecutableKind::Protocol && is_foreign(&cause) => {
             RejectionKind::NeedsReview.because(format!("it cannot be run on this machine: {cause}"))
         }
         Trouble::Error(cause) => return Err(cause),
-        Trouble::GaveUp(_) => unreachable!("only a worker gives up"),
+        Trouble::GaveUp(_) | Trouble::DraftFailed => unreachable!("there is no worker yet"),
     })
 }

@@ -85,9 +85,10 @@ impl Launch {
         let (kind, detail) = match silence {
             Silence::Error(cause) => return cause.into(),
             Silence::Ended(status) => return ending(status.code(), status.signal()).into(),
-            Silence::Overrun(Overrun::Memory) => {
-                (FaultKind::Memory, format!("needed more than {} MiB of memory", self.limits.memory))
-            }
+            Silence::Overrun(Overrun::Memory) => (
+                FaultKind::Memory,
+                format!("needed more than {} MiB of memory", self.limits.memory),
+            ),
             Silence::Overrun(Overrun::CpuTime(limit)) => {
                 let seconds = limit.as_secs_f64();
                 (FaultKind::Time, format!("used more than {seconds} s of CPU time in {scope}"))

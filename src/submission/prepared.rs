@@ -66,6 +66,16 @@ pub struct Sharing {
     pub had_real_time: bool,
 }
 
+impl Sharing {
+    pub(super) fn add_alone(&mut self, why: WhyAlone, cost: Duration) {
+        self.alone += 1;
+        self.cost += cost;
+        if self.why_alone != Some(WhyAlone::GamesDiffered) {
+            self.why_alone = Some(why);
+        }
+    }
+}
+
 /// Why a game had a process of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -6,7 +6,9 @@
 use std::time::{Duration, Instant};
 
 use crate::referee::seat::{Seat, Seating};
-use crate::referee::{Deal, GameRecord, HarnessError, MatchTally, Player, Referee, Setup, Starts, Tuning};
+use crate::referee::{
+    Deal, GameRecord, HarnessError, MatchTally, Player, Referee, Setup, Starts, Tuning,
+};
 use crate::strategies::Random;
 
 /// The sample is both games of the run's first starts, against `random`.

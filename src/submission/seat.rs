@@ -34,7 +34,8 @@ pub(super) struct SubmissionSeating {
 impl Seating for SubmissionSeating {
     fn seat(&self, rules: Rules) -> Box<dyn Seat> {
         assert_eq!(rules, self.launch.rules, "{} was prepared for other rules", self.name);
-        let has_differed = self.launch.observations.sharing().why_alone == Some(WhyAlone::GamesDiffered);
+        let has_differed =
+            self.launch.observations.sharing().why_alone == Some(WhyAlone::GamesDiffered);
         Box::new(SubmissionSeat {
             seating: self.clone(),
             session: None,
@@ -102,12 +103,30 @@ impl Seat for SubmissionSeat {
     }
 
     fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
-        let outcome = self.begin_batch(ask.lanes).and_then(|()| self.exchange(ask, answers, true));
+        let outcome = self.begin_batch().and_then(|()| self.exchange(ask, answers, true));
         outcome.or_else(|trouble| self.settle(trouble, ask, answers))
     }
 
     fn act(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
         self.exchange(ask, answers, false).or_else(|trouble| self.settle(trouble, ask, answers))
+    }
+
+    fn end_batch(&mut self, games: usize) -> Result<(), Interrupt> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        match session.confirm_batch(&self.seating.launch) {
+            Ok(()) => {}
+            Err(Trouble::Error(cause)) => return Err(self.error(cause).into()),
+            Err(_) => {
+                self.is_shared = false;
+                return Err(Interrupt::Replay);
+            }
+        }
+        if self.is_shared {
+            self.seating.launch.observations.sharing().shared += games as u64;
+            self.shared_so_far += games;
+            self.most_shared = self.most_shared.saturating_add(self.most_shared / 2 + 1);
+        }
+        Ok(())
     }
 
     // The other side knows games by their numbers, which stay the same.
@@ -147,7 +166,7 @@ impl SubmissionSeat {
     }
 
     /// Makes sure of a fitting worker, and starts its time.
-    fn begin_batch(&mut self, games: usize) -> Result<(), Trouble> {
+    fn begin_batch(&mut self) -> Result<(), Trouble> {
         let (launch, wants_shared) = (Arc::clone(&self.seating.launch), self.alone_for == 0);
         let began = Instant::now();
         if !(wants_shared && self.is_shared) {
@@ -155,22 +174,11 @@ impl SubmissionSeat {
             self.end_worker();
             self.session()?.begin_worker(&launch, wants_shared)?;
         }
-        let mut sharing = launch.observations.sharing();
-        if wants_shared {
-            sharing.shared += games as u64;
-            self.shared_so_far += games;
-            self.most_shared = self.most_shared.saturating_add(self.most_shared / 2 + 1);
-        } else {
+        if !wants_shared {
             self.alone_for -= 1;
-            if self.why_alone.is_some() {
-                sharing.alone += 1;
-                sharing.cost += began.elapsed();
-                if sharing.why_alone != Some(WhyAlone::GamesDiffered) {
-                    sharing.why_alone = self.why_alone;
-                }
-            }
+            self.why_alone
+                .inspect(|&why| launch.observations.sharing().add_alone(why, began.elapsed()));
         }
-        drop(sharing);
         // A whole batch has the time of one game. If that is too little, each is played alone.
         self.session()?.pipes().watch.restart(launch.time_limit());
         Ok(())
@@ -182,9 +190,18 @@ impl SubmissionSeat {
     }
 
     /// A worker that failed forfeits its game if it had only one. Shared games are played again.
-    fn settle(&mut self, trouble: Trouble, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
+    fn settle(
+        &mut self,
+        trouble: Trouble,
+        ask: Ask,
+        answers: &mut Answers,
+    ) -> Result<(), Interrupt> {
         let (why, fault) = match trouble {
             Trouble::Error(cause) => return Err(self.error(cause).into()),
+            Trouble::DraftFailed => {
+                self.is_shared = false;
+                return Err(Interrupt::Replay);
+            }
             Trouble::GaveUp(why) => (why, None),
             Trouble::Fault(fault) => (WhyAlone::Faults, Some(fault)),
         };
@@ -199,15 +216,13 @@ impl SubmissionSeat {
             return Ok(());
         }
         let games = ask.table.dealt();
-        let mut sharing = self.seating.launch.observations.sharing();
-        sharing.shared = sharing.shared.saturating_sub(games as u64);
-        self.shared_so_far = self.shared_so_far.saturating_sub(games);
         (self.why_alone, self.most_shared) = (Some(why), (games / 4).max(1));
         // Each try at finding a game that hangs would cost a whole time limit.
         if games == 1 || kind == Some(FaultKind::Time) {
             let was_worthwhile = std::mem::take(&mut self.shared_so_far) >= WORTHWHILE_GAMES;
             self.pause = if was_worthwhile { 1 } else { (2 * self.pause).clamp(2, LONGEST_PAUSE) };
-            self.alone_for = self.pause.max(if kind == Some(FaultKind::Time) { games.max(8) } else { 1 });
+            self.alone_for =
+                self.pause.max(if kind == Some(FaultKind::Time) { games.max(8) } else { 1 });
         }
         Err(Interrupt::Replay)
     }

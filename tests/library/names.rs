@@ -26,4 +26,3 @@ fn every_spelling_of_a_player_has_the_one_name_that_its_value_has() {
     }
     assert!(accepted > 200, "{accepted}");
 }
-

@@ -68,8 +68,9 @@ pub fn finish_resuming() -> ! {
 }
 
 /// Asks the player of the current game, and adds its answer or its fault to those to be sent.
+/// False for a fault.
 #[inline]
-pub fn ask(is_choice: bool, piles: impl Iterator<Item = u32>) {
+pub fn ask(is_choice: bool, piles: impl Iterator<Item = u32>) -> bool {
     fn player() -> Player {
         GAME.with(|game| game.player).expect("a game that has begun")
     }
@@ -85,9 +86,11 @@ pub fn ask(is_choice: bool, piles: impl Iterator<Item = u32>) {
     PILES.with(|slots| slots.iter_mut().zip(piles).for_each(|(slot, stones)| *slot = stones));
     let function: extern "C" fn() = if is_choice { choose } else { act };
     // SAFETY: no call is in progress on that stack.
-    if run(|| unsafe { nim_arena_call_on_stack(STACK_TOP.get(), function) }) {
+    let has_answered = run(|| unsafe { nim_arena_call_on_stack(STACK_TOP.get(), function) });
+    if has_answered {
         channel::add_answer(ANSWER.get());
     }
+    has_answered
 }
 
 /// Runs the submission's code with its own floating-point modes. False if it ended in a fault.
@@ -109,7 +112,7 @@ fn run(enter: impl FnOnce()) -> bool {
 pub fn fault(kind: u32, text: &[u8]) -> ! {
     channel::add_fault(kind, text);
     if !IS_SHARED.get() {
-        channel::send_answers(0, HAD_REAL_TIME.get());
+        channel::send_answers([0; 2], HAD_REAL_TIME.get());
         sys::exit(1);
     }
     HAS_FAULTED.set(true);

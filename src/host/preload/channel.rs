@@ -11,8 +11,8 @@ pub const REQUESTS: usize = 62;
 pub const REPLIES: usize = 63;
 /// Longer text is cut off.
 const LONGEST_TEXT: usize = 1200;
-/// Before the answers come the next batch's size and whether real time was given.
-const FIRST_ANSWER: usize = HEADER + 8;
+/// Before the answers come two sizes, and whether real time was given.
+const FIRST_ANSWER: usize = HEADER + 12;
 
 static INBOX: Global<[u8; LONGEST_MESSAGE]> = Global::new([0; _]);
 static ANSWERS: Global<Buffer<{ 32 << 10 }>> = Global::new(Buffer::new());
@@ -94,11 +94,17 @@ pub fn is_nearly_full() -> bool {
     ANSWERS.with(|answers| answers.length + 2 * LONGEST_TEXT > answers.bytes.len())
 }
 
-pub fn send_answers(next_batch: usize, had_real_time: bool) {
+pub fn send_answers([switch, state]: [usize; 2], had_real_time: bool) {
     ANSWERS.with(|answers| {
         let length = core::mem::take(&mut answers.length);
         let size = length.saturating_sub(HEADER) as u32;
-        answers.push_words(&[Tag::Answers as u32, size, next_batch as u32, had_real_time.into()]);
+        answers.push_words(&[
+            Tag::Answers as u32,
+            size,
+            switch as u32,
+            state as u32,
+            had_real_time.into(),
+        ]);
         answers.length = 0;
         sys::write_all(REPLIES, &answers.bytes[..length]);
     });

@@ -12,6 +12,7 @@ use crate::{calls, start_up, sys};
 
 const SECOND: i64 = 1_000_000_000;
 const REAL_TIME: i32 = 0;
+const MONOTONIC: i32 = 1;
 /// What a reading adds to the clocks. After the first few of a call it adds next to nothing, so
 /// that counting does not use up a search's time.
 const STEP: i64 = 100_000;
@@ -21,7 +22,7 @@ const SMALL_STEP: i64 = 100;
 const READINGS_OF_A_SEARCH: u32 = 3;
 const WORK_OF_A_SEARCH: i64 = 2_000_000;
 
-/// The readings in this call, apart from those that were only for a seed or a sleep.
+/// The readings in this call, apart from those that were only for a seed.
 static READINGS: Global<u32> = Global::new(0);
 /// At the first of them: the CPU time, and the time on the clocks without sleeps.
 static FIRST_READING: Global<[i64; 2]> = Global::new([0; _]);
@@ -50,6 +51,11 @@ fn count(step: i64) -> i64 {
 
 /// The time on a clock, in nanoseconds.
 fn read(clock: i32) -> i64 {
+    // An interpreter reads this one for its own ends, such as each lock that a print takes. Its
+    // glue gives the submission another clock in its place.
+    if clock == MONOTONIC && SETTINGS.with(|settings| settings.is_interpreter) {
+        return peek(clock);
+    }
     start_up::use_key();
     if start_up::has_threads() {
         // Threads wait for each other until some time, which the kernel must agree with.
@@ -73,6 +79,11 @@ fn read(clock: i32) -> i64 {
         }
     }
     origin(clock) + now
+}
+
+/// The time on a clock, which this does not move on.
+fn peek(clock: i32) -> i64 {
+    if start_up::has_threads() { sys::clock(clock) } else { origin(clock) + count(0) }
 }
 
 /// The date is between 2001 and 2017. It is in the past, so waiting until then never blocks.
@@ -134,7 +145,10 @@ fn sleep_for(seconds: i64, nanos: i64) -> i32 {
         let fraction = crate::channel::format(format_args!(".{digits:03}"));
         let fraction = str::from_utf8(fraction.bytes()).unwrap_or_default();
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-        calls::fault_with(Special::Time, format_args!("slept for more than {whole}{fraction} s in a game"));
+        calls::fault_with(
+            Special::Time,
+            format_args!("slept for more than {whole}{fraction} s in a game"),
+        );
     }
     count(span);
     0
@@ -161,22 +175,24 @@ extern "C" fn clock_nanosleep(clock: i32, flags: i32, time: &Time, _left: usize)
     if flags & UNTIL == 0 {
         return sleep_for(time.seconds, time.fraction);
     }
-    excuse_last_reading();
-    let now = if start_up::has_threads() { sys::clock(clock) } else { origin(clock) + count(0) };
-    sleep_for(time.seconds, time.fraction - now)
+    sleep_for(time.seconds, time.fraction - peek(clock))
 }
 
 /// With no descriptors it is a way to sleep, which Python 3.10 takes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn select(count: i32, r: usize, w: usize, e: usize, span: Option<&Time>) -> i32 {
     unsafe extern "C" {
-        fn pselect(count: i32, r: usize, w: usize, e: usize, span: Option<&Time>, mask: usize) -> i32;
+        fn pselect(
+            count: i32,
+            r: usize,
+            w: usize,
+            e: usize,
+            span: Option<&Time>,
+            mask: usize,
+        ) -> i32;
     }
     match span.map(|span| Time { seconds: span.seconds, fraction: 1000 * span.fraction }) {
-        Some(span) if count == 0 => {
-            excuse_last_reading();
-            nanosleep(&span, 0)
-        }
+        Some(span) if count == 0 => nanosleep(&span, 0),
         // SAFETY: the arguments are the caller's.
         span => unsafe { pselect(count, r, w, e, span.as_ref(), 0) },
     }

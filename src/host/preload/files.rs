@@ -91,7 +91,8 @@ fn is_null_device(descriptor: usize) -> bool {
 /// Whether a file that is being created would lie in the submission's own folder.
 unsafe fn is_log(path: *const c_char) -> bool {
     // SAFETY: the caller's path ends in a zero, as does the folder's.
-    let (path, folder) = unsafe { (CStr::from_ptr(path), CStr::from_ptr(OWN_FOLDER.address().cast())) };
+    let (path, folder) =
+        unsafe { (CStr::from_ptr(path), CStr::from_ptr(OWN_FOLDER.address().cast())) };
     let (path, folder) = (path.to_bytes(), folder.to_bytes());
     let is_below = !path.starts_with(b"/") || path.starts_with(folder);
     is_below && !path.split(|&byte| byte == b'/').any(|part| part == b"..")
@@ -112,7 +113,10 @@ unsafe extern "C" fn open(path: *const c_char, flags: i32, mode: u32) -> i32 {
 unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stream {
     // SAFETY: the arguments are the caller's, and the C library has this function.
     unsafe {
-        let real = core::mem::transmute::<*const c_void, OpenStream>(sys::dlsym(sys::IN_LATER_LIBRARIES, c"fopen".as_ptr()));
+        let real = core::mem::transmute::<*const c_void, OpenStream>(sys::dlsym(
+            sys::IN_LATER_LIBRARIES,
+            c"fopen".as_ptr(),
+        ));
         if *mode == b'r' as c_char || !is_log(path) {
             return real(path, mode);
         }

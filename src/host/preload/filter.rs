@@ -44,7 +44,8 @@ impl Program {
 
 /// `discarding` are the descriptors of `/dev/null`, which are harmless to read and write.
 pub fn install(discarding: impl Iterator<Item = u32>) {
-    let (mut program, own) = (Program { steps: [Step(0, 0, 0, 0); _], length: 0 }, sys::instruction());
+    let (mut program, own) =
+        (Program { steps: [Step(0, 0, 0, 0); _], length: 0 }, sys::instruction());
     program.add(&[
         Step(LOAD, 0, 0, INSTRUCTION),
         Step(JUMP_IF_EQUAL, 0, 3, own as u32),

@@ -80,5 +80,8 @@ unsafe extern "C" fn __assert_fail(condition: *const c_char, file: *const c_char
     // SAFETY: the macro passes two strings.
     let [condition, file] = [condition, file].map(|text| unsafe { CStr::from_ptr(text) }.to_str());
     let (condition, file) = (condition.unwrap_or("..."), file.unwrap_or("?"));
-    calls::fault_with(Special::Exception, format_args!("failed assert({condition}) at {file}:{line}"))
+    calls::fault_with(
+        Special::Exception,
+        format_args!("failed assert({condition}) at {file}:{line}"),
+    )
 }

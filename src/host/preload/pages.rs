@@ -74,7 +74,8 @@ pub fn set_regions(mut list: Reader, page_size: usize) {
     let own = (&raw const __ehdr_start).addr()..(&raw const _end).addr();
     PAGE_SIZE.set(page_size);
     REGIONS.with(|(regions, count)| {
-        while let (Some(begin), Some(end), Some(protection)) = (list.wide(), list.wide(), list.word())
+        while let (Some(begin), Some(end), Some(protection)) =
+            (list.wide(), list.wide(), list.word())
         {
             let (begin, end, protection) = (begin as usize, end as usize, protection as usize);
             let after_own = begin.max(own.end.next_multiple_of(page_size));
@@ -144,7 +145,10 @@ fn cool() {
         for index in (0..*count).rev() {
             let HotPage { address, stay } = pages[index];
             if stay.ends <= now {
-                protect(address..address + page_size, read_only(protection_at(address).unwrap_or(0)));
+                protect(
+                    address..address + page_size,
+                    read_only(protection_at(address).unwrap_or(0)),
+                );
                 LAST_STAYS.with(|stays| stays[slot(address)] = Stay { ends: now, ..stay });
                 *count -= 1;
                 pages[index] = pages[*count];
@@ -187,7 +191,8 @@ extern "C" fn on_write(_: i32, info: &sys::SignalInfo) {
         if *count == MOST_HOT_BYTES / page_size {
             channel::give_up(wire::TOO_MUCH_STATE);
         }
-        pages[*count] = HotPage { address, stay: LAST_STAYS.with(|stays| stays[slot(address)].next()) };
+        pages[*count] =
+            HotPage { address, stay: LAST_STAYS.with(|stays| stays[slot(address)].next()) };
         // SAFETY: the page is readable, and there is room for its copy.
         unsafe { original(*count).copy_from_nonoverlapping(address as *const u8, page_size) };
         *count += 1;

@@ -11,12 +11,6 @@ use crate::{arch, channel};
 
 /// The lines that the games of one batch can put away in all.
 const STORE_LINES: usize = (16 << 20) / size_of::<Line>();
-/// The states of a batch should stay in the processor's cache, but a round trip to the arena
-/// should be spread over at least this many games.
-const CACHED_LINES: usize = (192 << 10) / size_of::<Line>();
-const FEWEST_INTERLEAVED: usize = 24;
-/// With more hot memory than this, a round trip for each move costs less than comparing it.
-const MOST_HOT_INTERLEAVED: usize = 320 << 10;
 
 /// A game that waits for its turn.
 #[derive(Clone, Copy)]
@@ -54,7 +48,7 @@ impl Snapshots {
     }
 
     /// Forgets all games.
-    pub fn begin_batch(&mut self) {
+    pub fn forget_all(&mut self) {
         let mut lines = 0;
         self.current = None;
         put_back(|_, changed| lines += changed.count_ones() as usize + 1);
@@ -69,27 +63,24 @@ impl Snapshots {
         pages::note_switch();
     }
 
-    /// How many games the next batch should have.
-    pub fn best_batch(&self) -> usize {
-        if self.cost > MOST_HOT_INTERLEAVED || self.largest > STORE_LINES / (4 * FEWEST_INTERLEAVED) {
-            return 1;
-        }
-        (CACHED_LINES / self.largest.max(1)).clamp(FEWEST_INTERLEAVED, MOST_GAMES)
+    /// The bytes that it takes to switch games, and those of a game's own state.
+    pub fn sizes(&self) -> [usize; 2] {
+        [self.cost, self.largest * size_of::<Line>()]
     }
 
-    /// Puts a game's state in place. A new game's is the snapshot.
+    /// Puts a game's state in place. A new game's is the snapshot. In a draft, memory stays as the
+    /// last game left it.
     #[inline]
-    pub fn switch_to(&mut self, number: usize, is_new: bool) {
-        let Some(previous) = self.current.replace(number) else {
-            return self.waiting(number).capacity = 0;
-        };
-        if previous == number {
-            return;
+    pub fn switch_to(&mut self, number: usize, is_new: bool, is_draft: bool) {
+        match self.current.replace(number) {
+            Some(previous) if previous == number => return,
+            Some(previous) if is_draft => self.waiting(previous).game = GAME.get(),
+            Some(previous) => self.put_away(previous),
+            None => {}
         }
-        self.put_away(previous);
         let next = self.waiting(number);
         if is_new {
-            next.capacity = 0;
+            (next.lines, next.length, next.capacity) = (core::ptr::dangling_mut(), 0, 0);
         } else {
             GAME.set(next.game);
             // SAFETY: `put_away` wrote that many lines there.
@@ -101,9 +92,6 @@ impl Snapshots {
     fn put_away(&mut self, number: usize) {
         let Waiting { mut lines, mut capacity, .. } = *self.waiting(number);
         let mut length = 0;
-        if capacity == 0 {
-            lines = self.store;
-        }
         put_back(
             #[inline(always)]
             |block, changed| {
@@ -180,9 +168,9 @@ fn write_in(mut saved: &[Line]) {
 #[inline(always)]
 fn changed_lines(block: &Block, original: &Block) -> u64 {
     let mut changed = 0;
-    for (line, (now, before)) in block.iter().zip(original).enumerate() {
+    for (now, before) in block.iter().zip(original).rev() {
         let difference = now.iter().zip(before).fold(0, |bits, (a, b)| bits | a ^ b);
-        changed |= u64::from(difference != 0) << line;
+        changed = 2 * changed + u64::from(difference != 0);
     }
     changed
 }

@@ -38,7 +38,8 @@ static ON_LOAD: extern "C" fn() = {
         IS_IGNORING.set(settings.is_interpreter);
         // SAFETY: both take a name. A program that an unconfined submission starts needs no host.
         unsafe {
-            SINGLE_THREADED.set(sys::dlsym(sys::IN_ALL_LIBRARIES, c"__libc_single_threaded".as_ptr()).cast());
+            SINGLE_THREADED
+                .set(sys::dlsym(sys::IN_ALL_LIBRARIES, c"__libc_single_threaded".as_ptr()).cast());
             unsetenv(c"LD_PRELOAD".as_ptr());
         }
     }

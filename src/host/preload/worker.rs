@@ -3,7 +3,7 @@
 use crate::files::OpenFiles;
 use crate::game::{GAME, Game, HAD_REAL_TIME, SETTINGS};
 use crate::snapshots::Snapshots;
-use crate::wire::Tag;
+use crate::wire::{self, CallKind, Tag};
 use crate::{calls, channel, clock, filter, pages, sys};
 
 /// Forks a worker for each request, one at a time. `start_up` is where that was suspended.
@@ -35,27 +35,34 @@ fn work(is_shared: bool, files: &OpenFiles, fresh: Game, start_up: usize) -> ! {
     });
     let piles = SETTINGS.get().rules.piles;
     loop {
-        let (tag, mut requests) = channel::receive();
-        let is_choice = tag == Tag::Choose as u32;
-        if is_choice && let Some(snapshots) = &mut snapshots {
-            snapshots.begin_batch();
-        }
-        while let Some(number) = requests.word() {
+        let (tag, mut calls) = channel::receive();
+        let is_draft = tag == Tag::DraftCalls as u32;
+        while let Some(word) = calls.word() {
+            let (number, kind) = (word as u16, word & !0xFFFF);
+            let is_choice = kind != CallKind::Move as u32;
             if let Some(snapshots) = &mut snapshots {
-                snapshots.switch_to(number as usize, is_choice);
+                if kind == CallKind::FirstChoice as u32 {
+                    snapshots.forget_all();
+                }
+                snapshots.switch_to(number.into(), is_choice, is_draft);
             }
             if is_choice {
-                GAME.set(fresh.with_key(requests.wide().unwrap_or(0)));
+                GAME.set(fresh.with_key(calls.wide().unwrap_or(0)));
             }
-            let stones = requests.bytes(4 * piles as usize).unwrap_or_default().as_chunks().0;
+            let stones = calls.bytes(4 * piles as usize).unwrap_or_default().as_chunks().0;
             clock::begin_call();
-            if !is_choice || fresh.player.is_some() || finish_start_up(start_up, is_shared) {
-                calls::ask(is_choice, stones.iter().copied().map(u32::from_ne_bytes));
-            }
+            let has_player =
+                !is_choice || fresh.player.is_some() || finish_start_up(start_up, is_shared);
+            let has_answered =
+                has_player && calls::ask(is_choice, stones.iter().copied().map(u32::from_ne_bytes));
             clear_stack(is_shared);
-            if requests.0.is_empty() || channel::is_nearly_full() {
-                let next_batch = snapshots.as_ref().map_or(0, Snapshots::best_batch);
-                channel::send_answers(next_batch, HAD_REAL_TIME.get());
+            if is_draft && !has_answered {
+                // A fault leaves memory as it was in mid-call, which no other game could go on from.
+                channel::give_up(wire::DRAFT_FAILED);
+            }
+            if calls.0.is_empty() || channel::is_nearly_full() {
+                let sizes = snapshots.as_ref().map_or([0; 2], Snapshots::sizes);
+                channel::send_answers(sizes, HAD_REAL_TIME.get());
             }
         }
     }

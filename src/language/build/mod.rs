@@ -98,7 +98,11 @@ impl Context {
     }
 
     /// A new folder with a solution's files: its source decoded and edited, the rest as it is.
-    pub fn lay_out(&self, solution: &Solution, edit: impl Fn(&str) -> String) -> io::Result<PathBuf> {
+    pub fn lay_out(
+        &self,
+        solution: &Solution,
+        edit: impl Fn(&str) -> String,
+    ) -> io::Result<PathBuf> {
         let folder = self.workspace.folder()?;
         for file in &solution.files {
             match file.language() {

@@ -37,17 +37,17 @@ impl Tool {
         let mut words = command.split_whitespace().map(str::to_owned);
         let name = words.next().unwrap_or_default();
         let Ok(program) = which::which(&name) else {
-            return Err(BuildError::Tool {
-                tool: name,
-                problem: "was not found".into(),
-                remedy,
-            });
+            return Err(BuildError::Tool { tool: name, problem: "was not found".into(), remedy });
         };
         Ok(Self { readable: installation(&program), program, leading: words.collect(), remedy })
     }
 
     /// The command that a variable of the environment names, or else the usual one.
-    pub fn chosen_by(variable: &str, usual: &str, remedy: &'static str) -> Result<Self, BuildError> {
+    pub fn chosen_by(
+        variable: &str,
+        usual: &str,
+        remedy: &'static str,
+    ) -> Result<Self, BuildError> {
         let chosen = std::env::var(variable).ok().filter(|command| !command.trim().is_empty());
         Self::find(chosen.as_deref().unwrap_or(usual), remedy)
     }
@@ -83,7 +83,11 @@ impl Tool {
         made: &str,
     ) -> Result<Vec<u8>, BuildError> {
         let output = self.run(context, folder, &[], args)?;
-        if output.succeeded { Ok(fs::read(folder.join(made))?) } else { Err(self.broken(&output.text)) }
+        if output.succeeded {
+            Ok(fs::read(folder.join(made))?)
+        } else {
+            Err(self.broken(&output.text))
+        }
     }
 
     /// Runs it confined to `folder`, with `shared` to read besides.

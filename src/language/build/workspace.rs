@@ -40,7 +40,8 @@ impl Workspace {
     pub fn folder(&self) -> io::Result<PathBuf> {
         let used = self.root.path().as_os_str().len();
         let width = (used + 6).next_multiple_of(128) - used;
-        let folder = self.root.path().join(format!("{:0width$}", self.folders.fetch_add(1, Relaxed)));
+        let folder =
+            self.root.path().join(format!("{:0width$}", self.folders.fetch_add(1, Relaxed)));
         fs::create_dir(&folder).map(|()| folder)
     }
 

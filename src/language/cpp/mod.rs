@@ -27,7 +27,11 @@ impl Language for Cpp {
     }
 
     fn evidence(&self, file: &SourceFile) -> Evidence {
-        if file.is_in(&Self) { outline::evidence(&outline::bare(file.text())) } else { Evidence::None }
+        if file.is_in(&Self) {
+            outline::evidence(&outline::bare(file.text()))
+        } else {
+            Evidence::None
+        }
     }
 
     fn dependencies(&self, source: &SourceFile) -> Vec<String> {

@@ -34,7 +34,8 @@ impl Interpreter {
         let mut tool = Tool::chosen_by("PYTHON", "python3", REMEDY)?;
         let described = tool.ask(&["-c", DESCRIBE])?;
         let mut lines = described.lines();
-        let (version, program) = lines.next().zip(lines.next()).ok_or_else(|| tool.broken(&described))?;
+        let (version, program) =
+            lines.next().zip(lines.next()).ok_or_else(|| tool.broken(&described))?;
         let packages: Vec<_> = lines.collect();
         tool.relocate(program.into());
         tool.readable.extend(packages.iter().map(PathBuf::from));

@@ -35,13 +35,15 @@ impl Language for Python {
     }
 
     fn evidence(&self, file: &SourceFile) -> Evidence {
-        let has_class = || pattern!(r"(?m)^(\s*class\s+myAI\b|myAI\s*=)").is_match(&bare(file.text()));
+        let has_class =
+            || pattern!(r"(?m)^(\s*class\s+myAI\b|myAI\s*=)").is_match(&bare(file.text()));
         if file.is_in(&Self) && has_class() { Evidence::Implements } else { Evidence::None }
     }
 
     fn dependencies(&self, source: &SourceFile) -> Vec<String> {
         let imports = pattern!(r"(?m)^[ \t]*(?:from|import)\b((?:\([^)]*\)|[^#\n(])*)");
-        let words = captured(imports, source.text()).flat_map(|it| captured(pattern!(r"(\w+)"), it));
+        let words =
+            captured(imports, source.text()).flat_map(|it| captured(pattern!(r"(\w+)"), it));
         words.map(|word| format!("{word}.py")).collect()
     }
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::digest::sha256_of_parts;
 use crate::language::build::native::{self, PROGRAM};
-use crate::language::build::{Build, CacheKey, CompilerOutput, Context, Tool, Toolchain, workspace};
+use crate::language::build::{
+    Build, CacheKey, CompilerOutput, Context, Tool, Toolchain, workspace,
+};
 use crate::language::{BuildError, BuildNotes, Solution};
 
 /// The crate that submissions see as `nim_arena`.
@@ -65,7 +67,8 @@ impl Compiler {
         let prelude = format!("--extern=nim_arena={}", self.prelude.display());
         let host = format!("-Clink-arg={}", context.host.display());
         let args = ["--crate-name=submission", &prelude, &host, "-o", PROGRAM, "--", entry];
-        let output = self.tool.run(context, folder, &[&self.prelude], &[&flags[..], &args].concat())?;
+        let output =
+            self.tool.run(context, folder, &[&self.prelude], &[&flags[..], &args].concat())?;
         let flags = flags.into_iter().map(str::to_owned).collect();
         Ok((BuildNotes { toolchain: self.version.clone(), flags, ..BuildNotes::default() }, output))
     }

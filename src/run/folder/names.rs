@@ -34,24 +34,33 @@ fn is_device(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-use super::*;
-use crate::GameRng;
+    use super::*;
+    use crate::GameRng;
 
-#[test]
-fn any_names_give_distinct_files_that_every_system_can_hold() {
-    let long = "𠀀".repeat(70);
-    let parts =
-        ["a", "A", "..", "/", "\\", " ", "-", "~2", ":", "\0", "\n", "张", "Con", "lpt1", &long];
-    let (mut rng, mut names, mut seen) = (GameRng::new(1), FileNames::default(), HashSet::new());
-    for _ in 0..3000 {
-        let name: String = (0..rng.below(5)).map(|_| parts[rng.below(parts.len() as u32) as usize]).collect();
-let file = names.claim(&name);
-        let before_dot = file.split('.').next().unwrap().trim_end().to_lowercase();
-        assert!(seen.insert(file.to_lowercase()), "{file} was given twice");
-        assert!((1..=240).contains(&file.len()), "{file}");
-        assert!(!file.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c)), "{file}");
-        assert!(!file.starts_with(['.', '-', ' ']) && !file.ends_with(['.', ' ']), "{file}");
-        assert!(!["con", "lpt1"].contains(&before_dot.as_str()), "{file} is a device on Windows");
+    #[test]
+    fn any_names_give_distinct_files_that_every_system_can_hold() {
+        let long = "𠀀".repeat(70);
+        let parts = [
+            "a", "A", "..", "/", "\\", " ", "-", "~2", ":", "\0", "\n", "张", "Con", "lpt1", &long,
+        ];
+        let (mut rng, mut names, mut seen) =
+            (GameRng::new(1), FileNames::default(), HashSet::new());
+        for _ in 0..3000 {
+            let name: String =
+                (0..rng.below(5)).map(|_| parts[rng.below(parts.len() as u32) as usize]).collect();
+            let file = names.claim(&name);
+            let before_dot = file.split('.').next().unwrap().trim_end().to_lowercase();
+            assert!(seen.insert(file.to_lowercase()), "{file} was given twice");
+            assert!((1..=240).contains(&file.len()), "{file}");
+            assert!(
+                !file.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c)),
+                "{file}"
+            );
+            assert!(!file.starts_with(['.', '-', ' ']) && !file.ends_with(['.', ' ']), "{file}");
+            assert!(
+                !["con", "lpt1"].contains(&before_dot.as_str()),
+                "{file} is a device on Windows"
+            );
+        }
     }
-}
 }

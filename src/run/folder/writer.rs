@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::claim::{self, FolderError};
 use super::staging::{StagedFile, Staging};
 use super::within::{PARTIAL, open_within, stays_inside};
-use super::claim::{self, FolderError};
 use crate::run::builds::Builds;
 use crate::run::manifest::Manifest;
 use crate::run::settings::Settings;
@@ -106,7 +106,12 @@ impl RunFolder {
     }
 
     /// Saves a state to resume from. The `growing` file must have been flushed.
-    pub fn checkpoint(&mut self, state: &impl Serialize, builds: Builds, growing: Option<&str>) -> io::Result<()> {
+    pub fn checkpoint(
+        &mut self,
+        state: &impl Serialize,
+        builds: Builds,
+        growing: Option<&str>,
+    ) -> io::Result<()> {
         let length = growing.map_or(Ok(0), |name| self.staging.sync(name))?;
         let encoding = self.staging.save(&self.settings, builds, state, length)?;
         let gap = self.began.elapsed().min(USUAL_GAP).max(WORK_PER_CHECKPOINT * encoding);
@@ -155,7 +160,8 @@ impl RunFolder {
 
     /// Writes `run.json` and moves every kept file into place.
     pub fn commit(mut self, builds: Builds) -> io::Result<Manifest> {
-        let manifest = Manifest::new(self.version.clone(), self.settings.clone(), builds, self.kept.clone());
+        let manifest =
+            Manifest::new(self.version.clone(), self.settings.clone(), builds, self.kept.clone());
         self.write(Manifest::FILE, |file| {
             serde_json::to_writer_pretty(&mut *file, &manifest)?;
             writeln!(file)

@@ -1,13 +1,15 @@
 //! A submission with the host in its process, and the workers that the host forks.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, getpgid, kill_process};
 
+use super::draft::Draft;
 use super::messages::{self, halves, push, push_words};
 use super::{Session, Trouble, garbled};
-use crate::host::wire::{self, HEADER, Note, Reader, Tag};
+use crate::host::wire::{self, CallKind, HEADER, Note, Reader, Tag};
+use crate::referee::Fault;
 use crate::referee::seat::{Answers, Ask};
 use crate::sandbox::{Pipes, Usage};
 use crate::submission::WhyAlone;
@@ -15,6 +17,12 @@ use crate::submission::launch::{Launch, START_UP_LIMIT, Stage, ending};
 
 /// The games of a worker's first batch, before it knows how large their states are.
 const FIRST_BATCH: usize = 16;
+/// The states of a batch's games should stay in the processor's cache.
+const CACHED_BYTES: usize = 512 << 10;
+const DRAFTED_BATCH: usize = 256;
+/// A round trip costs about as much as a switch between games of this many bytes. Where a switch
+/// takes more, games are played one after the other.
+const ROUND_TRIP: usize = 256 << 10;
 const MOST_NOTES: usize = 100;
 
 /// What the host has told of a start-up.
@@ -28,14 +36,28 @@ pub(in crate::submission) struct StartUpReport {
 
 pub(super) struct HostSession {
     pipes: Pipes,
-    offer: Result<usize, WhyAlone>,
+    can_share: bool,
+    /// What a shared worker last said: the bytes that it takes to switch games, and those of a
+    /// game's own state.
+    switch_bytes: usize,
+    state_bytes: usize,
+    draft: Draft,
     /// The host does not collect a worker until it forks the next, so this stays ours to signal.
     worker: Option<Pid>,
+    is_shared: bool,
 }
 
 impl HostSession {
     pub fn open(launch: &Launch, report: &mut StartUpReport) -> Result<Self, Trouble> {
-        let mut session = Self { pipes: launch.spawn()?, offer: Ok(FIRST_BATCH), worker: None };
+        let mut session = Self {
+            pipes: launch.spawn()?,
+            can_share: true,
+            switch_bytes: 0,
+            state_bytes: 0,
+            draft: Draft::default(),
+            worker: None,
+            is_shared: false,
+        };
         let settings = messages::settings(launch).to_words();
         push(&mut session.pipes.outbox, Tag::Settings, |out| push_words(out, settings));
         loop {
@@ -49,7 +71,7 @@ impl HostSession {
                     return Ok(session);
                 }
                 Some(_) if tag == Tag::Answers as u32 => {
-                    let fault = body.word().and_then(|_| messages::answer(&mut body)?.err());
+                    let fault = body.wide().and_then(|_| messages::answer(&mut body)?.err());
                     return Err(fault.unwrap_or_else(garbled).into());
                 }
                 _ => return Err(garbled().into()),
@@ -59,7 +81,7 @@ impl HostSession {
 
     fn list_regions(&mut self) {
         let regions = messages::regions(self.pipes.process.pid()).unwrap_or_else(|| {
-            self.offer = Err(WhyAlone::TooMuchMemory);
+            self.can_share = false;
             Vec::new()
         });
         push(&mut self.pipes.outbox, Tag::Regions, |out| push_words(out, regions.concat()));
@@ -70,7 +92,8 @@ impl HostSession {
     fn message(&mut self, launch: &Launch, stage: Stage) -> Result<(u32, Reader<'_>), Trouble> {
         loop {
             let mut unread = Reader(self.pipes.unread());
-            match unread.word().zip(unread.word()).map(|(tag, size)| (tag, HEADER + size as usize)) {
+            match unread.word().zip(unread.word()).map(|(tag, size)| (tag, HEADER + size as usize))
+            {
                 Some((_, size)) if size > Pipes::CAPACITY => return Err(garbled().into()),
                 Some((tag, size)) if size <= self.pipes.unread().len() => {
                     return Ok((tag, Reader(&self.pipes.take(size)[HEADER..])));
@@ -89,7 +112,9 @@ impl HostSession {
         loop {
             self.pipes.take(self.pipes.unread().len().saturating_sub(HEADER + 4));
             let mut last = Reader(self.pipes.unread());
-            if [last.word(), last.word()] == [Some(Tag::Ended as u32), Some(4)] && last.word().is_some() {
+            if [last.word(), last.word()] == [Some(Tag::Ended as u32), Some(4)]
+                && last.word().is_some()
+            {
                 self.pipes.take(HEADER + 4);
                 return true;
             }
@@ -97,6 +122,43 @@ impl HostSession {
                 return false;
             }
         }
+    }
+
+    fn will_draft(&self) -> bool {
+        self.draft.is_worthwhile(self.switch_bytes)
+    }
+
+    fn give_up_drafts(&mut self) -> Trouble {
+        self.draft.give_up();
+        Trouble::DraftFailed
+    }
+
+    /// Gives `take` this many answers, each with its index.
+    #[inline]
+    fn read_answers(
+        &mut self,
+        launch: &Launch,
+        count: usize,
+        mut take: impl FnMut(usize, Result<[i64; 2], Fault>),
+    ) -> Result<(), Trouble> {
+        let mut index = 0;
+        while index < count {
+            let (tag, mut body) = self.message(launch, Stage::Game)?;
+            let first_word = body.word().ok_or_else(garbled)?;
+            if tag != Tag::Answers as u32 {
+                return Err(self.trouble(tag, first_word));
+            }
+            let sizes = (first_word as usize, body.word().ok_or_else(garbled)? as usize);
+            note_real_time(launch, body.word());
+            while index < count && !body.0.is_empty() {
+                take(index, messages::answer(&mut body).ok_or_else(garbled)?);
+                index += 1;
+            }
+            if self.is_shared {
+                (self.switch_bytes, self.state_bytes) = sizes;
+            }
+        }
+        Ok(())
     }
 
     /// What a message means that comes in place of answers.
@@ -116,16 +178,30 @@ impl HostSession {
 
 impl Session for HostSession {
     fn offer(&self) -> Result<usize, WhyAlone> {
-        self.offer
+        if !self.can_share {
+            return Err(WhyAlone::TooMuchMemory);
+        }
+        Ok(match self.switch_bytes {
+            0 => FIRST_BATCH,
+            _ if self.will_draft() => DRAFTED_BATCH,
+            ROUND_TRIP.. => 1,
+            _ => (CACHED_BYTES / self.state_bytes.max(1)).clamp(FIRST_BATCH, wire::MOST_GAMES),
+        })
     }
 
     fn begin_worker(&mut self, launch: &Launch, is_shared: bool) -> Result<(), Trouble> {
         let host = self.pipes.process.pid();
+        self.is_shared = is_shared;
         self.pipes.process.allow_one_fork();
-        push(&mut self.pipes.outbox, if is_shared { Tag::ForkShared } else { Tag::ForkAlone }, |_| ());
+        push(
+            &mut self.pipes.outbox,
+            if is_shared { Tag::ForkShared } else { Tag::ForkAlone },
+            |_| (),
+        );
         self.pipes.watch.follow_again(host, START_UP_LIMIT);
         let (tag, mut body) = self.message(launch, Stage::StartUp)?;
-        self.worker = match body.word().filter(|_| tag == Tag::Worker as u32).map(u32::cast_signed) {
+        self.worker = match body.word().filter(|_| tag == Tag::Worker as u32).map(u32::cast_signed)
+        {
             Some(error @ -4095..=-1) => return Err(io::Error::from_raw_os_error(-error).into()),
             Some(pid @ 1..) => Pid::from_raw(pid).filter(|&pid| getpgid(Some(pid)) == Ok(host)),
             _ => None,
@@ -145,37 +221,68 @@ impl Session for HostSession {
         answers: &mut Answers,
         choosing: bool,
     ) -> Result<(), Trouble> {
-        let Ask { table, lanes, role, .. } = ask;
-        push(&mut self.pipes.outbox, if choosing { Tag::Choose } else { Tag::Act }, |out| {
+        let (Ask { table, lanes, role, .. }, began) = (ask, Instant::now());
+        if choosing {
+            self.draft.begin_batch(lanes, self.is_shared && self.will_draft());
+        }
+        let (is_draft, draft) = (self.draft.is_in_play, &mut self.draft);
+        push(&mut self.pipes.outbox, if is_draft { Tag::DraftCalls } else { Tag::Calls }, |out| {
             for lane in 0..lanes {
-                push_words(out, [table.game(lane) as u32]);
-                if choosing {
-                    push_words(out, halves(table.key(role, lane).into()));
-                }
+                let kind = match (choosing, lane) {
+                    (false, _) => CallKind::Move,
+                    (true, 0) => CallKind::FirstChoice,
+                    (true, _) => CallKind::Choice,
+                };
+                let key = choosing.then(|| halves(table.key(role, lane).into()));
+                push_words(out, [table.game(lane) as u32 + kind as u32]);
+                key.into_iter().for_each(|key| push_words(out, key));
                 push_words(out, table.piles(lane));
+                if is_draft {
+                    let words = key.into_iter().flatten().chain(table.piles(lane));
+                    draft.record(table.game(lane), choosing, words);
+                }
             }
         });
-        let mut lane = 0;
-        while lane < lanes {
-            let (tag, mut body) = self.message(launch, Stage::Game)?;
-            let first_word = body.word().ok_or_else(garbled)?;
-            if tag != Tag::Answers as u32 {
-                return Err(self.trouble(tag, first_word));
+        let mut calls = std::mem::take(&mut self.draft.calls);
+        let recorded = calls.len().saturating_sub(lanes);
+        let outcome = self.read_answers(launch, lanes, |lane, answer| {
+            if let (Some(call), Ok(numbers)) = (calls.get_mut(recorded + lane), &answer) {
+                call.answer = *numbers;
             }
-            note_real_time(launch, body.word());
-            while lane < lanes && !body.0.is_empty() {
-                match messages::answer(&mut body).ok_or_else(garbled)? {
-                    Ok([first, _]) if choosing => answers.first[lane] = first != 0,
-                    Ok([pile, take]) => answers.set_any_action(table, lane, pile, take),
-                    Err(fault) => answers.forfeit(lane, fault),
-                }
-                lane += 1;
+            match answer {
+                Ok([first, _]) if choosing => answers.first[lane] = first != 0,
+                Ok([pile, take]) => answers.set_any_action(table, lane, pile, take),
+                Err(fault) => answers.forfeit(lane, fault),
             }
-            // A worker for one game gives no advice.
-            if first_word > 0 {
-                self.offer = self.offer.and(Ok((first_word as usize).min(wire::MOST_GAMES)));
+        });
+        self.draft.calls = calls;
+        self.draft.count(lanes, began.elapsed());
+        match outcome {
+            // The games' sharing of one memory may be what went wrong.
+            Err(Trouble::Fault(_) | Trouble::GaveUp(_)) if is_draft => Err(self.give_up_drafts()),
+            outcome => outcome,
+        }
+    }
+
+    fn confirm_batch(&mut self, launch: &Launch) -> Result<(), Trouble> {
+        if !self.draft.is_in_play {
+            return Ok(());
+        }
+        self.draft.end(self.switch_bytes.min(ROUND_TRIP));
+        self.pipes.watch.restart(launch.time_limit());
+        let (calls, mut is_same) = (std::mem::take(&mut self.draft.calls), true);
+        for calls in calls.chunks(wire::MOST_GAMES) {
+            push(&mut self.pipes.outbox, Tag::Calls, |out| {
+                calls.iter().for_each(|call| push_words(out, self.draft.words_of(call)));
+            });
+            let compare = |index: usize, answer| is_same &= answer == Ok(calls[index].answer);
+            match self.read_answers(launch, calls.len(), compare) {
+                Ok(()) if is_same => {}
+                Err(Trouble::Error(cause)) => return Err(cause.into()),
+                _ => return Err(self.give_up_drafts()),
             }
         }
+        self.draft.calls = calls;
         Ok(())
     }
 

@@ -31,7 +31,11 @@ impl IdleSessions {
             return;
         }
         let mut all = self.0.lock().expect("no holder panics");
-        all.push(Idle { launch: Arc::downgrade(launch), session, is_slow: start_up > SLOW_START_UP });
+        all.push(Idle {
+            launch: Arc::downgrade(launch),
+            session,
+            is_slow: start_up > SLOW_START_UP,
+        });
         if all.len() > MOST_KEPT {
             let cheapest = all.iter().position(|idle| !idle.is_slow).unwrap_or(0);
             let evicted = all.remove(cheapest);

@@ -44,7 +44,10 @@ impl ProgramSession {
         loop {
             let unread = self.pipes.unread();
             match unread.iter().take(LONGEST_LINE).position(|&byte| byte == b'\n') {
-                Some(length) if unread[..length].trim_ascii().is_empty() && blank_lines < MOST_BLANK_LINES => {
+                Some(length)
+                    if unread[..length].trim_ascii().is_empty()
+                        && blank_lines < MOST_BLANK_LINES =>
+                {
                     self.pipes.take(length + 1);
                     blank_lines += 1;
                 }
@@ -96,7 +99,9 @@ impl Session for ProgramSession {
             let line = self.line(launch)?;
             match parse(line) {
                 Reply::First(first) if choosing => answers.first[lane] = first,
-                Reply::Move(pile, take) if !choosing => answers.set_any_action(table, lane, pile, take),
+                Reply::Move(pile, take) if !choosing => {
+                    answers.set_any_action(table, lane, pile, take)
+                }
                 // Limits apply to a process, so these may be another game's doing.
                 Reply::Fault(fault @ Fault { kind: FaultKind::Time | FaultKind::Memory, .. }) => {
                     return Err(fault.into());

@@ -7,6 +7,7 @@
 //!
 //! A program that speaks the line protocol has no host, and is its own only worker.
 
+mod draft;
 mod hosted;
 mod idle;
 mod lines;
@@ -21,8 +22,8 @@ pub(super) use idle::IdleSessions;
 use super::WhyAlone;
 use super::launch::Launch;
 use crate::language::build::ExecutableKind;
-use crate::referee::{Fault, FaultKind};
 use crate::referee::seat::{Answers, Ask};
+use crate::referee::{Fault, FaultKind};
 use crate::sandbox::Pipes;
 
 pub(super) trait Session: Send {
@@ -44,6 +45,11 @@ pub(super) trait Session: Send {
         choosing: bool,
     ) -> Result<(), Trouble>;
 
+    /// Makes sure of the answers of a batch that has ended, if they were only a draft.
+    fn confirm_batch(&mut self, _launch: &Launch) -> Result<(), Trouble> {
+        Ok(())
+    }
+
     fn pipes(&mut self) -> &mut Pipes;
 
     /// The CPU time that all its processes have used.
@@ -51,7 +57,10 @@ pub(super) trait Session: Send {
 }
 
 /// Starts a submission, and waits until it is ready. `report` is filled in even if it fails.
-pub(super) fn open(launch: &Launch, report: &mut StartUpReport) -> Result<Box<dyn Session>, Trouble> {
+pub(super) fn open(
+    launch: &Launch,
+    report: &mut StartUpReport,
+) -> Result<Box<dyn Session>, Trouble> {
     Ok(match launch.kind {
         ExecutableKind::Protocol => Box::new(lines::ProgramSession::open(launch)?),
         ExecutableKind::Compiled | ExecutableKind::Interpreted => {
@@ -71,6 +80,8 @@ pub(super) enum Trouble {
     Fault(Fault),
     /// One of the games that share it needs a process of its own.
     GaveUp(WhyAlone),
+    /// A draft of the batch proved wrong. The next will not be one.
+    DraftFailed,
     /// The system failed.
     Error(io::Error),
 }

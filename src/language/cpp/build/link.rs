@@ -1,12 +1,12 @@
 //! The build of one submission: its objects, and their link.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
 use std::io;
+use std::path::Path;
 
-use super::{Compiler, MAIN};
 use super::project::Project;
 use super::unit::Unit;
+use super::{Compiler, MAIN};
 use crate::language::build::native::PROGRAM;
 use crate::language::build::{CompilerOutput, Context, Tool};
 
@@ -47,7 +47,8 @@ impl ProjectBuild<'_> {
             // A .c file may be meant as C, or be C++ under that name. The linker takes what fits.
             if source.ends_with(".c") {
                 let (object, source) = (format!("nim_arena_{index}_c.o"), format!("./{source}"));
-                let output = self.run(&["-xc", "-O2", "-fvisibility=hidden", "-c", "-o", &object, &source])?;
+                let output =
+                    self.run(&["-xc", "-O2", "-fvisibility=hidden", "-c", "-o", &object, &source])?;
                 args.extend(output.succeeded.then_some(object));
             }
             let object = format!("nim_arena_{index}.o");

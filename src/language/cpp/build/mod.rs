@@ -47,7 +47,8 @@ const REPAIR_CODE: [&str; 6] = [
 ];
 
 /// Hidden names keep a global such as `read` from standing in for the C library's function.
-const FLAGS: &[&str] = &["-fno-pie", "-ffunction-sections", "-fdata-sections", "-fvisibility=hidden"];
+const FLAGS: &[&str] =
+    &["-fno-pie", "-ffunction-sections", "-fdata-sections", "-fvisibility=hidden"];
 
 /// Each is used if the compiler has it. They make memory start zeroed, and keep the optimiser from
 /// breaking a program that works in its author's unoptimised build.
@@ -98,9 +99,9 @@ impl Compiler {
         let mut cpp = Self {
             version,
             flags: usable_flags(context, &tool, &toolchain)?,
-            runtime_flag: runtime
-                .ok()
-                .map(|runtime| format!("-Wl,-rpath,{}", runtime.with_file_name("").display()).into()),
+            runtime_flag: runtime.ok().map(|runtime| {
+                format!("-Wl,-rpath,{}", runtime.with_file_name("").display()).into()
+            }),
             identity: sha256_of_parts(inputs.chain(SUPPORT.map(|(_, text)| text))),
             support: context.workspace.folder()?,
             precompiled: Precompiled::default(),
@@ -115,10 +116,11 @@ impl Compiler {
 
     fn write_support(&self, context: &Context) -> Result<(), BuildError> {
         workspace::write_all(&self.support, &SUPPORT)?;
-        let ((), main) = context.cache.get_or_make(&CacheKey::of(&[&self.identity, MAIN]), || {
-            let args = [FLAGS, &["-O2", "-c", "nim_arena_main.cpp"]].concat();
-            self.tool.build_own(context, &self.support, &args, MAIN).map(|main| ((), main))
-        })?;
+        let ((), main) =
+            context.cache.get_or_make(&CacheKey::of(&[&self.identity, MAIN]), || {
+                let args = [FLAGS, &["-O2", "-c", "nim_arena_main.cpp"]].concat();
+                self.tool.build_own(context, &self.support, &args, MAIN).map(|main| ((), main))
+            })?;
         Ok(workspace::write(&self.support, MAIN, main).map(drop)?)
     }
 
@@ -150,7 +152,8 @@ impl Toolchain for Compiler {
 }
 
 fn usable_flags(context: &Context, tool: &Tool, toolchain: &str) -> io::Result<Vec<String>> {
-    let is_known = |flag| tool.ask(&["-Werror", flag, "-fsyntax-only", "-xc++", "/dev/null"]).is_ok();
+    let is_known =
+        |flag| tool.ask(&["-Werror", flag, "-fsyntax-only", "-xc++", "/dev/null"]).is_ok();
     let key = CacheKey::of(&[toolchain, &FLAGS.concat(), &WISHED_FLAGS.concat()]);
     let kept = context.cache.get_or_make(&key, || {
         let flags = FLAGS.iter().chain(WISHED_FLAGS.iter().filter(|flag| is_known(flag)));

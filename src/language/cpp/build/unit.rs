@@ -60,7 +60,11 @@ impl Unit {
         own.into_iter().map(str::to_owned).chain(cpp.flags.clone()).collect()
     }
 
-    pub fn compile(&mut self, build: &mut ProjectBuild, object: &str) -> io::Result<CompilerOutput> {
+    pub fn compile(
+        &mut self,
+        build: &mut ProjectBuild,
+        object: &str,
+    ) -> io::Result<CompilerOutput> {
         let mut output = self.attempt(build, object)?;
         while !output.succeeded && !output.hit_limit && self.mend(&build.project, &output.text) {
             output = self.attempt(build, object)?;

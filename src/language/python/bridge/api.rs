@@ -37,7 +37,10 @@ pub struct ModuleDef {
 unsafe extern "C" {
     pub static mut _Py_TrueStruct: c_void;
     pub static mut _Py_FalseStruct: c_void;
-    pub fn PyImport_AppendInittab(name: *const c_char, init: unsafe extern "C" fn() -> Object) -> i32;
+    pub fn PyImport_AppendInittab(
+        name: *const c_char,
+        init: unsafe extern "C" fn() -> Object,
+    ) -> i32;
     pub fn PyModule_Create2(definition: *mut ModuleDef, version: i32) -> Object;
     pub fn PyObject_SetArenaAllocator(allocator: &ArenaAllocator);
     pub fn PyArg_ParseTuple(arguments: Object, format: *const c_char, ...) -> i32;
@@ -74,7 +77,14 @@ unsafe extern "C" {
     pub safe fn nim_arena_is_in_game() -> bool;
     pub safe fn nim_arena_has_threads() -> bool;
 
-    pub fn mmap(place: usize, size: usize, protection: i32, flags: i32, file: i32, at: i64) -> usize;
+    pub fn mmap(
+        place: usize,
+        size: usize,
+        protection: i32,
+        flags: i32,
+        file: i32,
+        at: i64,
+    ) -> usize;
     pub fn strlen(text: *const u8) -> usize;
     pub safe fn abort() -> !;
 }

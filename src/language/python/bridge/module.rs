@@ -89,7 +89,9 @@ unsafe extern "C" fn note(_: Object, arguments: Object) -> Object {
 
 unsafe extern "C" fn ignore_key_uses(_: Object, flag: Object) -> Object {
     // SAFETY: the interpreter's lock is held.
-    unsafe { api::PyBool_FromLong(api::nim_arena_ignore_key_uses(api::PyObject_IsTrue(flag) == 1).into()) }
+    unsafe {
+        api::PyBool_FromLong(api::nim_arena_ignore_key_uses(api::PyObject_IsTrue(flag) == 1).into())
+    }
 }
 
 unsafe extern "C" fn note_seeding(_: Object, _: Object) -> Object {

@@ -51,7 +51,8 @@ unsafe extern "C" fn choose(player: Object, piles: &[u32; 16]) -> u32 {
 unsafe extern "C" fn act(player: Object, piles: &[u32; 16], numbers: &mut [i64; 2]) {
     // SAFETY: as in `choose`. Each of CPython's functions checks the type that it is given.
     unsafe {
-        let read = |pair| [0, 1].map(|index| api::PyLong_AsLongLong(api::PyTuple_GetItem(pair, index)));
+        let read =
+            |pair| [0, 1].map(|index| api::PyLong_AsLongLong(api::PyTuple_GetItem(pair, index)));
         let mut answer = call(player, GLUE.act, piles);
         *numbers = if api::PyTuple_Size(answer) == 2 { read(answer) } else { [-1; 2] };
         // A failure reads as -1.
