@@ -13,6 +13,7 @@ use crate::strategy::Strategy;
 
 /// A built-in player, or a family of them with a parameter.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Builtin {
     /// The name, without a parameter.
     pub name: &'static str,
@@ -25,6 +26,7 @@ pub struct Builtin {
 
 /// The number after the colon in a built-in's name.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Parameter {
     /// Its name in summaries.
     pub symbol: &'static str,
@@ -35,6 +37,7 @@ pub struct Parameter {
 }
 
 /// Every built-in player. `docs/players.md` states their rules in full.
+#[doc(hidden)]
 pub const ALL: &[Builtin] = &[
     Builtin {
         name: "random",

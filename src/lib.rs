@@ -1,6 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(not(runs_submissions), allow(dead_code, reason = "only submissions use some parts"))]
 
+// What is public but hidden from the documentation serves the command, the tests and the
+// benchmarks. It may change in any release.
+
 // Lets the built-in strategies import the library as any user's would.
 extern crate self as nim_arena;
 

@@ -44,7 +44,7 @@ pub enum IntakeError {
 }
 
 /// Takes all that is in a folder as one author's, however much or little that is.
-pub fn find_one(path: &Path) -> Result<Submission, IntakeError> {
+pub(crate) fn find_one(path: &Path) -> Result<Submission, IntakeError> {
     layout::whole(path)
 }
 

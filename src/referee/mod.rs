@@ -25,16 +25,19 @@ mod tally;
 mod tuning;
 
 pub(crate) use deal::{Deal, Purpose};
+#[doc(hidden)]
 pub use dispatch::Cpu;
 pub use examine::Answer;
 pub(crate) use examine::Examination;
-pub(crate) use fault::Missing;
-pub use fault::{Fault, FaultKind, HarnessError, TIMEOUTS_ALLOWED};
+pub use fault::{Fault, FaultKind, HarnessError};
+pub(crate) use fault::{Missing, TIMEOUTS_ALLOWED};
 pub(crate) use play::Referee;
 pub use player::Player;
 pub(crate) use pool::{SeatPool, Timeouts};
 pub use record::{GameRecord, Role};
+#[doc(hidden)]
 pub use replay::replay;
-pub use setup::{MAX_STONES, Setup, SetupError, Starts};
-pub use tally::{Forfeits, MatchTally, SideTally, StonesLeft};
+pub use setup::{Setup, SetupError, Starts};
+pub use tally::SideTally;
+pub(crate) use tally::{Forfeits, MatchTally, StonesLeft};
 pub use tuning::Tuning;

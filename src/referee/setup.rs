@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::game::{Position, PositionBuf, Rules, RulesError};
 
 /// The most stones in a pile of a start.
-pub const MAX_STONES: u32 = 1_000_000;
+const MAX_STONES: u32 = 1_000_000;
 
 /// Where starting positions come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub enum SetupError {
     /// The range includes 0.
     #[error("drawn piles have at least 1 stone: begin the range at 1")]
     EmptyPiles,
-    /// A pile is larger than [`MAX_STONES`].
+    /// A pile is larger than 1,000,000 stones.
     #[error("a pile of {0} stones is too large: the most is {MAX_STONES}")]
     TooManyStones(u32),
     /// There is no position, or one has no stones.

@@ -45,9 +45,9 @@ pub struct SideTally {
     /// Those in which its move kept the win.
     pub winning_moves: u64,
     /// Games forfeited, by kind of fault.
-    pub forfeits: BTreeMap<FaultKind, Forfeits>,
+    pub(crate) forfeits: BTreeMap<FaultKind, Forfeits>,
     /// A sample of its won positions, by the stones left in them.
-    pub by_stones_left: StonesLeft,
+    pub(crate) by_stones_left: StonesLeft,
 }
 
 impl SideTally {

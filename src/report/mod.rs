@@ -14,19 +14,23 @@ mod sharing;
 mod spreadsheet;
 mod standings;
 mod table;
+#[doc(hidden)]
 pub mod text;
 mod transcript;
 mod verdict;
 mod write_up;
 
 pub use cells::{Rate, Text, read_csv, write_csv};
-pub use comparison::{comparison_json, comparison_sentence};
-pub use games::{begin_game_log, game_log};
 pub use grades::GradeRow;
-pub use gradescope::gradescope_json;
 pub use rows::{ForfeitRow, MatchRow, StandingRow};
-pub use transcript::describe_move;
 pub use write_up::WriteUp;
+#[doc(hidden)]
+pub use {
+    comparison::{comparison_json, comparison_sentence},
+    games::{begin_game_log, game_log},
+    gradescope::gradescope_json,
+    transcript::describe_move,
+};
 
 pub(crate) use command::{describe_setup, describe_tournament};
 pub(crate) use games::{merge_game_logs, overrule_games};

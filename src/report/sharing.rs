@@ -10,7 +10,8 @@ const NOTABLE_COST: Duration = Duration::from_secs(2);
 
 pub(crate) const REAL_TIME: &str =
     "it watches a clock as it works, so it was given real time and its games depend on the machine";
-pub(crate) const STARTED_ONCE: &str = "its start-up uses random numbers or a clock, and ran once for all games, with a key from the seed";
+pub(crate) const STARTED_ONCE: &str = "its start-up uses random numbers or a clock, and runs once \
+    for all games, with a key that follows from the seed";
 
 /// What a run should say of the way that a submission's games were run, if anything.
 pub(crate) fn sharing_note(sharing: Sharing) -> Option<String> {
@@ -44,7 +45,7 @@ pub(crate) fn how_it_runs(prepared: &Prepared) -> String {
         )),
     };
     let start_up = prepared.start_up.map(|start_up| match start_up {
-        StartUp::Once => format!("In a run, {STARTED_ONCE}.").replace(" ran ", " runs "),
+        StartUp::Once => format!("Note that {STARTED_ONCE}."),
         StartUp::EachGame => {
             "Its start-up uses random numbers or a clock, and runs in each game from there on."
                 .to_owned()

@@ -4,4 +4,5 @@ mod interval;
 mod sequence;
 
 pub use interval::Interval;
+#[doc(hidden)]
 pub use sequence::{Block, ConfidenceSequence};

@@ -5,4 +5,6 @@ mod rand_bridge;
 mod rng;
 
 pub use contract::Strategy;
-pub use rng::{GameRng, Key};
+pub use rng::GameRng;
+#[doc(hidden)]
+pub use rng::Key;

@@ -59,6 +59,7 @@ pub struct Submission {
 }
 
 /// The name of each language, with the name and the text of a first submission in it.
+#[doc(hidden)]
 pub fn starters() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     crate::language::ALL.iter().map(|language| {
         let (file, text) = language.starter();

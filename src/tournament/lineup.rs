@@ -7,7 +7,7 @@ use crate::referee::Setup;
 /// The most starts in a match.
 pub const MAX_STARTS: u64 = 1_000_000_000_000;
 /// The most players in a tournament.
-pub const MAX_PLAYERS: usize = 2_000;
+const MAX_PLAYERS: usize = 2_000;
 
 /// A tournament's matches, by the names of the players.
 #[derive(Clone, Debug)]
@@ -34,13 +34,13 @@ pub enum TournamentError {
     /// There is no pair to play.
     #[error("a tournament needs at least two players: add another, such as 'optimal'")]
     TooFewPlayers,
-    /// There are more than [`MAX_PLAYERS`].
+    /// There are more than 2,000.
     #[error("{0} players are too many: the most is {MAX_PLAYERS}")]
     TooManyPlayers(usize),
     /// Two players have one name.
     #[error("two players are named '{0}': give each its own name")]
     SameName(String),
-    /// The number of starts is 0, or more than [`MAX_STARTS`].
+    /// The number of starts is 0, or more than 10¹².
     #[error("a match cannot have {0} starts: give a number from 1 to {MAX_STARTS}")]
     Starts(u64),
     /// A checkpoint or a shard has other matches.

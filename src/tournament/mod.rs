@@ -9,16 +9,19 @@ mod schedule;
 mod shard;
 mod worker;
 
-pub use checkpoint::Checkpoint;
-pub use lineup::{Lineup, MAX_PLAYERS, MAX_STARTS, TournamentError};
-pub use progress::{Forecast, Progress};
+pub use lineup::TournamentError;
+pub use progress::Forecast;
 pub use results::{MatchView, Results, Standing};
-pub use run::{GameLog, Run, RunError};
+pub use run::{Run, RunError};
 pub use shard::Shard;
+#[doc(hidden)]
+pub use {
+    checkpoint::Checkpoint, lineup::Lineup, lineup::MAX_STARTS, progress::Progress, run::GameLog,
+};
 
 use crate::referee::{Player, Setup};
 
-/// A [`Lineup`] with the players to play it.
+/// Who meets whom on which starts, with the players to play that.
 #[derive(Clone, Debug)]
 pub struct Tournament {
     lineup: Lineup,
@@ -53,6 +56,7 @@ impl Tournament {
     }
 
     /// Who meets whom, on which starts.
+    #[doc(hidden)]
     pub fn lineup(&self) -> &Lineup {
         &self.lineup
     }

@@ -80,7 +80,7 @@ fn share(part: u64, whole: u64) -> Option<f64> {
 
 impl Lineup {
     /// The results of a whole run's counts, or of those of all its shards.
-    pub fn results(
+    pub(crate) fn results(
         &self,
         parts: impl IntoIterator<Item = Checkpoint>,
     ) -> Result<Results, TournamentError> {
@@ -107,7 +107,7 @@ impl Lineup {
 
 impl Results {
     /// Who met whom, on which starts.
-    pub fn lineup(&self) -> &Lineup {
+    pub(crate) fn lineup(&self) -> &Lineup {
         &self.lineup
     }
 
@@ -134,7 +134,7 @@ impl Results {
         standings
     }
 
-    /// The players that ran out of time more than [`TIMEOUTS_ALLOWED`] times.
+    /// The players that ran out of time more than five times.
     pub fn disqualified(&self) -> Vec<&str> {
         self.lineup.names_where(&self.disqualified)
     }

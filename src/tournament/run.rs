@@ -22,8 +22,10 @@ pub struct Run<'a> {
     /// Plays only this part.
     pub shard: Option<Shard>,
     /// Goes on from an earlier run of the same tournament and shard.
+    #[doc(hidden)]
     pub resume: Option<Checkpoint>,
     /// Writes down every game that this run plays.
+    #[doc(hidden)]
     pub log: Option<GameLog<'a>>,
 }
 
@@ -59,8 +61,9 @@ impl Tournament {
         Ok(self.lineup.results([self.play(run, |_| Ok(()))?])?)
     }
 
-    /// Plays all or part, and returns the counts for [`Lineup::results`](super::Lineup::results).
+    /// Plays all or part, and returns the counts for `Lineup::results`.
     /// An error from `on_progress` ends the run.
+    #[doc(hidden)]
     pub fn play(
         &self,
         run: Run,

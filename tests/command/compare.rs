@@ -1,10 +1,10 @@
 //! `compare`
 
-use crate::Desk;
+use crate::Folder;
 
 #[test]
 fn the_verdict_is_a_sentence_or_an_object() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (args, verdict, words) in [
         (
             "greedy random",
@@ -27,9 +27,9 @@ fn the_verdict_is_a_sentence_or_an_object() {
             "It is undecided whether",
         ),
     ] {
-        assert!(desk.succeed(&format!("compare {args}")).out.starts_with(words), "{args}");
+        assert!(folder.succeed(&format!("compare {args}")).out.starts_with(words), "{args}");
         let json: serde_json::Value =
-            serde_json::from_str(&desk.succeed(&format!("compare {args} --json")).out).unwrap();
+            serde_json::from_str(&folder.succeed(&format!("compare {args} --json")).out).unwrap();
         let [low, difference, high] =
             ["ci_low", "difference", "ci_high"].map(|key| json[key].as_f64().unwrap());
         assert!(
@@ -40,15 +40,15 @@ fn the_verdict_is_a_sentence_or_an_object() {
             "{json}"
         );
     }
-    desk.refuse("compare random greedy --margin 100", "points from 0");
+    folder.refuse("compare random greedy --margin 100", "points from 0");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_submission_that_hangs_loses_the_comparison() {
-    let desk = Desk::new();
-    desk.write("hangs.py", crate::submissions::python("", "while True: pass"));
-    let sentence = desk.succeed("compare hangs.py random --time-limit 0.05").out;
+    let folder = Folder::new();
+    folder.write("hangs.py", crate::submissions::python("", "while True: pass"));
+    let sentence = folder.succeed("compare hangs.py random --time-limit 0.05").out;
     assert!(
         sentence.starts_with("random is stronger than hangs") && sentence.contains("disqualified"),
         "{sentence}"

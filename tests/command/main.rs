@@ -3,6 +3,7 @@
 mod compare;
 mod docs;
 mod folders;
+mod old_releases;
 mod replay;
 mod reproduce;
 mod resume;
@@ -31,7 +32,7 @@ fn cache() -> PathBuf {
 }
 
 /// An empty folder to run the command in.
-struct Desk(tempfile::TempDir);
+struct Folder(tempfile::TempDir);
 
 /// What a call printed, and how it ended.
 #[derive(Debug)]
@@ -50,7 +51,7 @@ impl From<Output> for Call {
 
 type Row = HashMap<String, String>;
 
-impl Desk {
+impl Folder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -111,6 +112,13 @@ impl Desk {
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Copies a folder of the project to a folder here.
+    fn copy(&self, from: &str, to: &str) {
+        for (path, bytes) in contents(&project(from)) {
+            self.write(&format!("{to}/{path}"), bytes);
+        }
     }
 
     fn rows(&self, name: &str) -> Vec<Row> {

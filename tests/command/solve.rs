@@ -1,14 +1,14 @@
 //! `solve`
 
-use crate::Desk;
+use crate::Folder;
 
 const HEADER: &str = "position,first_player_wins,winning_moves\n";
 
 #[test]
 fn one_position_gets_a_verdict_a_reason_and_every_winning_move() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     assert_eq!(
-        desk.succeed("solve 3 4 5").out,
+        folder.succeed("solve 3 4 5").out,
         "Nim, 3 piles: 3 4 5\n\
          The first player wins: the nim-sum is 3 xor 4 xor 5 = 2, and only 0 loses.\n\
          Winning move: take 2 from pile 0, leaving 1 4 5\n"
@@ -21,10 +21,10 @@ fn one_position_gets_a_verdict_a_reason_and_every_winning_move() {
         ("--misere 1 1 1", "second player wins"),
         ("4294967295 1", "take 4294967294 from pile 0"),
     ] {
-        assert!(desk.succeed(&format!("solve {args}")).out.contains(words), "{args}");
+        assert!(folder.succeed(&format!("solve {args}")).out.contains(words), "{args}");
     }
-    desk.refuse("solve 4294967296", "from 0 to 4294967295");
-    desk.refuse("solve --game wythoff 1 2 3", "exactly 2 piles");
+    folder.refuse("solve 4294967296", "from 0 to 4294967295");
+    folder.refuse("solve --game wythoff 1 2 3", "exactly 2 piles");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn lines_give_the_same_csv_however_they_were_saved() {
         "\"5\",\"8\"\n4，7\n",
     ];
     for input in texts.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
-        let call = Desk::new().feed("solve --game wythoff", input);
+        let call = Folder::new().feed("solve --game wythoff", input);
         assert_eq!(
             call.out,
             format!("{HEADER}5 8,true,5 3;4 7\n4 7,false,\n"),
@@ -61,7 +61,7 @@ fn a_bad_line_is_named_and_the_answers_before_it_are_kept() {
         (&seventeen, "1 to 16 piles"),
         (&long, "longer than"),
     ] {
-        let call = Desk::new().feed("solve", format!("1 1\n\n{line}\n2 2\n").as_bytes());
+        let call = Folder::new().feed("solve", format!("1 1\n\n{line}\n2 2\n").as_bytes());
         assert!(
             call.status == Some(2) && call.err.contains("line 3: ") && call.err.contains(words),
             "{call:?}"

@@ -2,33 +2,34 @@
 
 use std::fs;
 
-use crate::{Desk, contents, project};
+use crate::{Folder, contents, project};
 
 #[test]
 fn the_default_run_is_the_reference_run_and_prints_what_the_readme_shows() {
-    let desk = Desk::new();
-    let call = desk.succeed("");
-    let folder = fs::read_dir(desk.path("results")).unwrap().next().unwrap().unwrap().path();
-    assert!(contents(&folder) == contents(&project("results/reference")));
+    let folder = Folder::new();
+    let call = folder.succeed("");
+    let run = fs::read_dir(folder.path("results")).unwrap().next().unwrap().unwrap().path();
+    assert!(contents(&run) == contents(&project("results/reference")));
     assert!(fs::read_to_string(project("README.md")).unwrap().contains(&call.out), "{}", call.out);
     assert!(!call.err.contains('\x1b'), "no progress bar without a terminal");
 }
 
 #[test]
 fn threads_and_the_order_of_players_change_no_file() {
-    let desk = Desk::new();
-    desk.succeed("tournament random greedy noisy:0.5 --log-games --threads 1 --out a");
-    desk.succeed("tournament NOISY:.50 greedy random --log-games --threads 5 --out b");
-    assert!(contents(&desk.path("a")) == contents(&desk.path("b")));
-    assert_eq!(desk.rows("a/games.csv").len(), 60_000);
+    let folder = Folder::new();
+    folder.succeed("tournament random greedy noisy:0.5 --log-games --threads 1 --out a");
+    folder.succeed("tournament NOISY:.50 greedy random --log-games --threads 5 --out b");
+    assert!(contents(&folder.path("a")) == contents(&folder.path("b")));
+    assert_eq!(folder.rows("a/games.csv").len(), 60_000);
 }
 
 #[test]
 fn a_gauntlet_ranks_only_its_players() {
-    let desk = Desk::new();
-    desk.succeed("tournament random optimal --against optimal greedy --starts 50 --out run");
-    let column =
-        |file, name: &str| desk.rows(file).iter().map(|row| row[name].clone()).collect::<Vec<_>>();
+    let folder = Folder::new();
+    folder.succeed("tournament random optimal --against optimal greedy --starts 50 --out run");
+    let column = |file, name: &str| {
+        folder.rows(file).iter().map(|row| row[name].clone()).collect::<Vec<_>>()
+    };
     assert_eq!(column("run/standings.csv", "player"), ["optimal", "random"]);
     assert_eq!(column("run/standings.csv", "games"), ["200", "200"]);
     assert_eq!(column("run/matches.csv", "opponent")[2..4], ["greedy", "optimal#2"]);
@@ -36,7 +37,7 @@ fn a_gauntlet_ranks_only_its_players() {
 
 #[test]
 fn each_game_has_its_own_defaults() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (args, heading) in [
         ("--game bash", "Bash, 1 pile, takes of at most 3, 1..100 stones"),
         ("--game Wythoff --misere", "misère Wythoff, 2 piles, 1..100 stones"),
@@ -44,7 +45,7 @@ fn each_game_has_its_own_defaults() {
         ("--position 3,4,5 --position 0,0,1", "Nim, 3 piles, 2 fixed starts"),
     ] {
         assert!(
-            desk.succeed(&format!("tournament --starts 9 {args}")).out.starts_with(heading),
+            folder.succeed(&format!("tournament --starts 9 {args}")).out.starts_with(heading),
             "{args}"
         );
     }
@@ -52,7 +53,7 @@ fn each_game_has_its_own_defaults() {
 
 #[test]
 fn a_wrong_call_is_refused_before_anything_is_written() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (args, words) in [
         ("--stones 9..3", "as in 3..9"),
         ("--stones 0..3", "at least 1 stone"),
@@ -75,14 +76,14 @@ fn a_wrong_call_is_refused_before_anything_is_written() {
         ("--position 1,2 --piles 4", "the position has 2"),
         ("--position 1,2 --stones 1..3", "cannot be used with"),
     ] {
-        desk.refuse(&format!("tournament {args}"), words);
+        folder.refuse(&format!("tournament {args}"), words);
     }
-    assert!(!desk.path("results").exists());
+    assert!(!folder.path("results").exists());
 }
 
 #[test]
 fn players_lists_every_builtin_that_the_docs_define() {
-    let listing = Desk::new().succeed("players").out;
+    let listing = Folder::new().succeed("players").out;
     let docs = fs::read_to_string(project("docs/players.md")).unwrap();
     assert_eq!(listing.lines().count(), 11);
     for usage in listing.lines().map(|line| line.split(' ').next().unwrap()) {

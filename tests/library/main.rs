@@ -11,6 +11,8 @@ mod own_strategies;
 mod plain_referee;
 mod players;
 mod published;
+#[cfg(target_os = "linux")]
+mod sharing;
 mod solution;
 mod win_rates;
 

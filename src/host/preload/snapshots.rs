@@ -59,7 +59,8 @@ impl Snapshots {
 
     #[inline]
     fn note_cost(&mut self, lines: usize) {
-        self.cost = (63 * self.cost + pages::hot_bytes() + 2 * lines * size_of::<Line>()) / 64;
+        let cost = pages::hot_bytes() + 2 * lines * size_of::<Line>();
+        self.cost = if self.cost == 0 { cost } else { (63 * self.cost + cost) / 64 };
         pages::note_switch();
     }
 

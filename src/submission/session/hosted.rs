@@ -183,6 +183,7 @@ impl Session for HostSession {
         }
         Ok(match self.switch_bytes {
             0 => FIRST_BATCH,
+            _ if self.state_bytes >= ROUND_TRIP => 1,
             _ if self.will_draft() => DRAFTED_BATCH,
             ROUND_TRIP.. => 1,
             _ => (CACHED_BYTES / self.state_bytes.max(1)).clamp(FIRST_BATCH, wire::MOST_GAMES),

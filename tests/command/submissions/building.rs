@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{cpp, python};
-use crate::Desk;
+use crate::Folder;
 
 const DECLARED: &str = "class myAI {
 public:
@@ -26,7 +26,7 @@ const NIM_SUM: &str = "int nim_sum(const int a[]) { return a[0] ^ a[1] ^ a[2] ^ 
 
 #[test]
 fn each_repair_is_made_and_reported() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let bots = [
         (
             "bare",
@@ -78,9 +78,9 @@ fn each_repair_is_made_and_reported() {
             "declared class myAI",
         ),
     ];
-    bots.iter().for_each(|(name, text, _)| desk.write(&format!("bots/{name}.cpp"), text));
-    desk.write("bots/from_a_page.py", python("", "").replace("    ", "\u{a0} \u{a0} "));
-    let notes = desk.assert_perfect(bots.len() + 1);
+    bots.iter().for_each(|(name, text, _)| folder.write(&format!("bots/{name}.cpp"), text));
+    folder.write("bots/from_a_page.py", python("", "").replace("    ", "\u{a0} \u{a0} "));
+    let notes = folder.assert_perfect(bots.len() + 1);
     assert!(notes.contains("from_a_page: replaced wide"), "{notes}");
     for (name, _, repair) in bots {
         assert!(
@@ -94,7 +94,7 @@ fn each_repair_is_made_and_reported() {
 
 #[test]
 fn python_test_code_that_fails_is_set_aside() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let endless = "def main():
     while True:
         try: return int(input())
@@ -110,15 +110,15 @@ main()";
     ];
     for (index, ending) in endings.iter().enumerate() {
         let bot = python("import sys", "assert LATER");
-        desk.write(&format!("bots/bot{index}.py"), format!("{bot}{ending}\nLATER = 1"));
+        folder.write(&format!("bots/bot{index}.py"), format!("{bot}{ending}\nLATER = 1"));
     }
-    let notes = desk.assert_perfect(endings.len());
+    let notes = folder.assert_perfect(endings.len());
     assert!(notes.contains("bot2: set aside the test code at line 12 (IndexError)"), "{notes}");
 }
 
 #[test]
 fn a_file_that_compiles_as_written_is_left_alone() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let own_names = "int rand, max, vector, piles, player;
         // #include \"myAI.h\"
         const char* s = \"int main() {\";";
@@ -151,54 +151,57 @@ class Pair(Mixin, tuple): pass";
         ("logging.py", python(logging, "logging.warning(a)")),
         ("rewraps.py", python(rewrap, "print(a)")),
     ];
-    bots.iter().for_each(|(file, text)| desk.write(&format!("bots/{file}"), text));
-    let notes = desk.assert_perfect(bots.len());
+    bots.iter().for_each(|(file, text)| folder.write(&format!("bots/{file}"), text));
+    let notes = folder.assert_perfect(bots.len());
     assert!(!notes.contains("note:"), "{notes}");
 }
 
 #[test]
 fn a_project_is_built_from_the_files_that_the_class_needs() {
-    let desk = Desk::new();
-    desk.write(
+    let folder = Folder::new();
+    folder.write(
         "bots/split/include/MyAI.h",
         format!("#pragma once\nint nim_sum(const int[]);\n{DECLARED}"),
     );
-    desk.write("bots/split/src/myAI.cpp", format!("#include \"myAI.h\"\n{DEFINED}"));
-    desk.write("bots/split/src/maths.cpp", NIM_SUM);
-    desk.write(
+    folder.write("bots/split/src/myAI.cpp", format!("#include \"myAI.h\"\n{DEFINED}"));
+    folder.write("bots/split/src/maths.cpp", NIM_SUM);
+    folder.write(
         "bots/split/src/judge.cpp",
         "#include <cstdlib>\nint doom = (abort(), 0);\nint main() {}",
     );
-    desk.write("bots/split/src/draft.cpp", "not even C++");
-    desk.write(
+    folder.write("bots/split/src/draft.cpp", "not even C++");
+    folder.write(
         "bots/package/myAI.py",
         python(
             "from tools.maths import ONE\nTWO = int(open('two.txt').read())",
             "assert ONE + ONE == TWO",
         ),
     );
-    desk.write(
+    folder.write(
         "bots/package/tools/maths.py",
         b"# coding: gbk\nONE = len('\xd6\xd0')  # \xd6\xd0\xce\xc4\xd7\xa2\xca\xcd\r\n",
     );
-    desk.write("bots/package/two.txt", "2");
-    desk.write(
+    folder.write("bots/package/two.txt", "2");
+    folder.write(
         "bots/angled/include/myAI.hpp",
         format!("extern \"C\" int nim_sum(const int[]);\n{DECLARED}"),
     );
-    desk.write("bots/angled/myAI.cpp", format!("#include <myAI.hpp>\n{DEFINED}"));
-    desk.write("bots/angled/maths.c", NIM_SUM);
-    desk.write("bots/relative/myAI.py", python("from .helper import ONE", ""));
-    desk.write("bots/relative/helper.py", "ONE = 1");
-    desk.write("bots/modules/lib.rs", super::rust("mod util;", "util::nothing();"));
-    desk.write("bots/modules/util.rs", "pub fn nothing() {}");
-    desk.assert_perfect(5);
+    folder.write("bots/angled/myAI.cpp", format!("#include <myAI.hpp>\n{DEFINED}"));
+    folder.write("bots/angled/maths.c", NIM_SUM);
+    folder.write("bots/relative/myAI.py", python("from .helper import ONE", ""));
+    folder.write("bots/relative/helper.py", "ONE = 1");
+    folder.write("bots/modules/lib.rs", super::rust("mod util;", "util::nothing();"));
+    folder.write("bots/modules/util.rs", "pub fn nothing() {}");
+    folder.assert_perfect(5);
 
-    desk.write("pair/myAI.h", format!("int nim_sum(const int[]);\n{DECLARED}"));
-    desk.write("pair/myAI.cpp", format!("#include \"myAI.h\"\n{NIM_SUM}{DEFINED}"));
+    folder.write("pair/myAI.h", format!("int nim_sum(const int[]);\n{DECLARED}"));
+    folder.write("pair/myAI.cpp", format!("#include \"myAI.h\"\n{NIM_SUM}{DEFINED}"));
     for path in ["pair", "pair/myAI.h", "pair/myAI.cpp", "bots/split"] {
         assert!(
-            desk.succeed(&format!("try {path} 1 2 3 4")).out.contains("Right: this keeps the win"),
+            folder
+                .succeed(&format!("try {path} 1 2 3 4"))
+                .out
+                .contains("Right: this keeps the win"),
             "{path}"
         );
     }
@@ -206,7 +209,7 @@ fn a_project_is_built_from_the_files_that_the_class_needs() {
 
 #[test]
 fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let bots = [
         ("typo.cpp", cpp("", "int x = rand()"), "typo.cpp:8:9: error:"),
         ("private.cpp", cpp("", "").replace("public:", ""), "myAI needs a public constructor"),
@@ -234,36 +237,37 @@ fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
             "more than 512 MiB",
         ),
     ];
-    bots.iter().for_each(|(file, text, _)| desk.write(&format!("bots/{file}"), text));
+    bots.iter().for_each(|(file, text, _)| folder.write(&format!("bots/{file}"), text));
     for _first_and_reprinted in 0..2 {
-        let call = desk.succeed("tournament bots random optimal --starts 5 --out run");
+        let call = folder.succeed("tournament bots random optimal --starts 5 --out run");
         bots.iter()
             .for_each(|(file, _, words)| assert!(call.err.contains(words), "{file}: {}", call.err));
-        assert_eq!(desk.rows("run/standings.csv").len(), 2);
+        assert_eq!(folder.rows("run/standings.csv").len(), 2);
     }
-    assert_eq!(desk.call("tournament bots/typo.cpp optimal").status, Some(1));
+    assert_eq!(folder.call("tournament bots/typo.cpp optimal").status, Some(1));
 }
 
 #[test]
 fn a_missing_compiler_is_an_error_that_says_what_to_install() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (language, file, remedy) in [
         ("cpp", "myAI.cpp", "install g++"),
         ("python", "myAI.py", "install python3"),
         ("rust", "myAI.rs", "rustup"),
     ] {
-        desk.succeed(&format!("new {language}"));
-        let output = desk
+        folder.succeed(&format!("new {language}"));
+        let output = folder
             .command(&format!("tournament {file} optimal --out run"))
             .env("PATH", "")
             .env_remove("CXX")
+            .env_remove("PYTHON")
             .output()
             .unwrap();
         let call = crate::Call::from(output);
         assert!(
             call.status == Some(1)
                 && call.err.contains(remedy)
-                && !desk.path("run/run.json").exists(),
+                && !folder.path("run/run.json").exists(),
             "{call:?}"
         );
     }
@@ -271,17 +275,18 @@ fn a_missing_compiler_is_an_error_that_says_what_to_install() {
 
 #[test]
 fn a_damaged_cache_and_two_runs_at_once_do_no_harm() {
-    let desk = Desk::new();
-    desk.write("bot.cpp", cpp("", ""));
+    let folder = Folder::new();
+    folder.write("bot.cpp", cpp("", ""));
     let start = |out: &str| {
         let mut command =
-            desk.command(&format!("tournament bot.cpp random --starts 50 --out {out}"));
-        command.env("NIM_ARENA_CACHE", desk.path("cache")).spawn().unwrap()
+            folder.command(&format!("tournament bot.cpp random --starts 50 --out {out}"));
+        command.env("NIM_ARENA_CACHE", folder.path("cache")).spawn().unwrap()
     };
     let finish =
         |run: std::process::Child| assert!(run.wait_with_output().unwrap().status.success());
     [start("a"), start("b")].into_iter().for_each(finish);
-    for entry in fs::read_dir(desk.path("cache/builds")).unwrap().map(|entry| entry.unwrap().path())
+    for entry in
+        fs::read_dir(folder.path("cache/builds")).unwrap().map(|entry| entry.unwrap().path())
     {
         let mut bytes = fs::read(&entry).unwrap();
         let middle = bytes.len() / 2;
@@ -292,6 +297,6 @@ fn a_damaged_cache_and_two_runs_at_once_do_no_harm() {
     assert!(
         ["b", "c"]
             .iter()
-            .all(|run| crate::contents(&desk.path(run)) == crate::contents(&desk.path("a")))
+            .all(|run| crate::contents(&folder.path(run)) == crate::contents(&folder.path("a")))
     );
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use super::{cpp, python};
-use crate::{Call, Desk, PROGRAM};
+use crate::{Call, Folder, PROGRAM};
 
 /// Each act is tried at start-up and in a game. A bot in which one succeeds moves illegally.
 fn attempting(act: &str) -> String {
@@ -26,19 +26,22 @@ EARLY = attempt()"
 
 #[test]
 fn forbidden_acts_fail_in_the_sandbox_and_only_there() {
-    let desk = Desk::new();
-    desk.write("secret.txt", "secret");
-    let (secret, made) = (desk.path("secret.txt"), desk.path("made"));
+    let folder = Folder::new();
+    folder.write("secret.txt", "secret");
+    let (secret, made) = (folder.path("secret.txt"), folder.path("made"));
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let mut bystander = Command::new("sleep").arg("300").spawn().unwrap();
     let pid = bystander.id();
     let acts = [
         ("read", format!("open({secret:?}).read()")),
-        ("list", format!("os.listdir({:?})", desk.path(""))),
+        ("list", format!("os.listdir({:?})", folder.path(""))),
         ("cache", "os.listdir('..')".to_owned()),
         ("write", format!("open({made:?}, 'w')")),
-        ("write_own", "os.open('notes', os.O_CREAT | os.O_WRONLY)".to_owned()),
+        (
+            "write_own",
+            "os.open('notes', os.O_CREAT | os.O_WRONLY, dir_fd=os.open('.', 0))".to_owned(),
+        ),
         ("truncate", format!("os.truncate({secret:?}, 6)")),
         ("chmod", format!("os.chmod({secret:?}, 0o600)")),
         ("utime", format!("os.utime({secret:?})")),
@@ -64,29 +67,29 @@ fn forbidden_acts_fail_in_the_sandbox_and_only_there() {
         ("arguments", "open(f'/proc/{os.getppid()}/cmdline').read()".to_owned()),
         ("shared_memory", "mmap.mmap(-1, 4096)".to_owned()),
     ];
-    acts.iter().for_each(|(name, act)| desk.write(&format!("bots/{name}.py"), attempting(act)));
+    acts.iter().for_each(|(name, act)| folder.write(&format!("bots/{name}.py"), attempting(act)));
     let mode = || fs::metadata(&secret).unwrap().permissions().mode();
     let mode_before = mode();
-    desk.assert_perfect(acts.len());
+    folder.assert_perfect(acts.len());
     assert!(!made.exists() && mode() == mode_before);
     tcp.set_nonblocking(true).unwrap();
     udp.set_nonblocking(true).unwrap();
     assert!(tcp.accept().is_err() && udp.recv(&mut [0]).is_err());
 
     // The same bots succeed without it, so it is the sandbox that stopped them.
-    desk.succeed("tournament bots --against optimal --starts 1 --no-sandbox --out free");
+    folder.succeed("tournament bots --against optimal --starts 1 --no-sandbox --out free");
     bystander.kill().unwrap();
     bystander.wait().unwrap();
-    for row in desk.matches_against("free", "optimal") {
+    for row in folder.matches_against("free", "optimal") {
         assert_eq!(row["forfeits"], "2", "{row:?}");
     }
 }
 
 #[test]
 fn a_submission_sees_neither_the_environment_nor_the_seed() {
-    let desk = Desk::new();
-    desk.write("spy.py", python("import os, sys\nprint(os.environ, sys.argv)", ""));
-    desk.write(
+    let folder = Folder::new();
+    folder.write("spy.py", python("import os, sys\nprint(os.environ, sys.argv)", ""));
+    folder.write(
         "spy.cpp",
         cpp(
             "#include <cstdio>\nextern char** environ;",
@@ -94,7 +97,7 @@ fn a_submission_sees_neither_the_environment_nor_the_seed() {
         ),
     );
     for spy in ["spy.py", "spy.cpp"] {
-        let output = desk
+        let output = folder
             .command(&format!("try {spy} 1 2 3 4 --seed 987654321"))
             .env("TOKEN", "hunter2")
             .output()
@@ -109,17 +112,19 @@ fn a_submission_sees_neither_the_environment_nor_the_seed() {
 
 #[test]
 fn a_compiler_cannot_read_other_files() {
-    let desk = Desk::new();
-    desk.write("private/answer.txt", "TOP_SECRET_ANSWER");
-    let answer = desk.path("private/answer.txt");
-    desk.write("bots/includes.cpp", cpp(&format!("#include {answer:?}"), ""));
-    desk.write(
+    let folder = Folder::new();
+    folder.write("private/answer.txt", "TOP_SECRET_ANSWER");
+    let answer = folder.path("private/answer.txt");
+    folder.write("bots/includes.cpp", cpp(&format!("#include {answer:?}"), ""));
+    folder.write(
         "bots/embeds.rs",
         super::rust(&format!("compile_error!(include_str!({answer:?}));"), ""),
     );
-    let call = desk.succeed("tournament bots random greedy --starts 1 --out run");
+    let call = folder.succeed("tournament bots random greedy --starts 1 --out run");
     assert_eq!(call.err.matches("Permission denied").count(), 2, "{}", call.err);
-    assert!(!call.err.contains("TOP_SECRET") && !desk.read("run/run.json").contains("TOP_SECRET"));
+    assert!(
+        !call.err.contains("TOP_SECRET") && !folder.read("run/run.json").contains("TOP_SECRET")
+    );
 }
 
 /// C++ whose macros double 59 times.
@@ -130,25 +135,25 @@ fn endless_compile() -> String {
 
 #[test]
 fn a_compile_that_never_ends_or_eats_memory_fails_alone() {
-    let desk = Desk::new();
-    desk.write("bots/eats.cpp", cpp("#include \"/dev/zero\"", ""));
-    desk.write("bots/endless.cpp", endless_compile());
-    desk.write("bots/sound.cpp", cpp("", ""));
-    let call = desk.succeed("tournament bots optimal --starts 5 --time-limit 0.2 --out run");
+    let folder = Folder::new();
+    folder.write("bots/eats.cpp", cpp("#include \"/dev/zero\"", ""));
+    folder.write("bots/endless.cpp", endless_compile());
+    folder.write("bots/sound.cpp", cpp("", ""));
+    let call = folder.succeed("tournament bots optimal --starts 5 --time-limit 0.2 --out run");
     assert_eq!(
         call.err.matches("the compiler needed more than 10 s of CPU time or 2 GiB").count(),
         2,
         "{}",
         call.err
     );
-    assert_eq!(desk.rows("run/standings.csv").len(), 2);
+    assert_eq!(folder.rows("run/standings.csv").len(), 2);
 }
 
-/// The processes, other than zombies, whose working folder is under this desk.
-fn working_under(desk: &Desk) -> Vec<String> {
+/// The processes, other than zombies, whose working folder is under this folder.
+fn working_under(folder: &Folder) -> Vec<String> {
     let processes = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
     let ours = processes.filter(|process| {
-        process.join("cwd").read_link().is_ok_and(|cwd| cwd.starts_with(desk.path("cache")))
+        process.join("cwd").read_link().is_ok_and(|cwd| cwd.starts_with(folder.path("cache")))
     });
     ours.filter_map(|process| fs::read_to_string(process.join("comm")).ok()).collect()
 }
@@ -163,15 +168,15 @@ fn wait_until(what: &str, condition: impl Fn() -> bool) {
 
 #[test]
 fn no_player_or_compiler_outlives_a_killed_harness() {
-    let desk = Desk::new();
-    desk.write("spins.py", python("", "while True: pass"));
-    desk.write("endless.cpp", endless_compile());
-    desk.write("sound.cpp", cpp("", ""));
+    let folder = Folder::new();
+    folder.write("spins.py", python("", "while True: pass"));
+    folder.write("endless.cpp", endless_compile());
+    folder.write("sound.cpp", cpp("", ""));
     let command = |args: &str| {
-        let mut command = desk.command(&format!(
+        let mut command = folder.command(&format!(
             "tournament optimal --threads 1 --time-limit 999 --force --out run {args}"
         ));
-        command.env("NIM_ARENA_CACHE", desk.path("cache"));
+        command.env("NIM_ARENA_CACHE", folder.path("cache"));
         command
     };
     assert!(command("sound.cpp").output().unwrap().status.success());
@@ -182,14 +187,19 @@ fn no_player_or_compiler_outlives_a_killed_harness() {
     ] {
         let mut harness = command(args).spawn().unwrap();
         wait_until(name, || {
-            working_under(&desk).iter().filter(|running| running.starts_with(name)).count() >= count
+            working_under(&folder).iter().filter(|running| running.starts_with(name)).count()
+                >= count
         });
         harness.kill().unwrap();
         harness.wait().unwrap();
-        wait_until("a process outlived the harness", || working_under(&desk).is_empty());
+        wait_until("a process outlived the harness", || working_under(&folder).is_empty());
     }
     assert!(command("sound.cpp").output().unwrap().status.success());
-    assert_eq!(fs::read_dir(desk.path("cache/work")).unwrap().count(), 0, "a later run clears up");
+    assert_eq!(
+        fs::read_dir(folder.path("cache/work")).unwrap().count(),
+        0,
+        "a later run clears up"
+    );
 }
 
 /// Runs a command under a seccomp filter that fails one system call as an older kernel would.
@@ -206,13 +216,13 @@ os.execv(sys.argv[2], sys.argv[2:])";
 
 #[test]
 fn without_landlock_or_seccomp_submissions_are_refused_unless_trusted() {
-    let desk = Desk::new();
-    desk.write("bot.py", python("", ""));
+    let folder = Folder::new();
+    folder.write("bot.py", python("", ""));
     for missing in [libc::SYS_landlock_create_ruleset, libc::SYS_seccomp] {
         let run = |args: &str| {
             let mut command = Command::new("python3");
             command.args(["-c", WITHOUT_CALL, &missing.to_string(), PROGRAM]).args(args.split(' '));
-            command.current_dir(desk.path("")).env("NIM_ARENA_CACHE", crate::cache());
+            command.current_dir(folder.path("")).env("NIM_ARENA_CACHE", crate::cache());
             Call::from(command.output().unwrap())
         };
         let refused = run("try bot.py 1 2 3 4");

@@ -1,7 +1,7 @@
 //! Each fault forfeits its own game, with a reason, and nothing else changes.
 
 use super::{cpp, python, rust};
-use crate::Desk;
+use crate::Folder;
 
 const HEADERS: &str = "#include <unistd.h>
 #include <cassert>
@@ -11,17 +11,20 @@ const HEADERS: &str = "#include <unistd.h>
 
 /// Plays bots that go wrong when pile 0 has 7 stones, beside one that never does.
 fn assert_faults(bots: &[(&str, String, &str, &str)]) {
-    let desk = Desk::new();
-    bots.iter().for_each(|(file, text, ..)| desk.write(&format!("bots/{file}"), text));
+    let folder = Folder::new();
+    bots.iter().for_each(|(file, text, ..)| folder.write(&format!("bots/{file}"), text));
     let options = "--against greedy --position 7,1,2,3 --position 1,2,3,4 --position 2,2,2,1 \
         --starts 3 --memory-limit 64 --time-limit 0.3";
-    let call = desk.succeed(&format!("tournament bots random {options} --out run"));
-    desk.succeed(&format!("tournament random {options} --out alone"));
+    let call = folder.succeed(&format!("tournament bots random {options} --out run"));
+    folder.succeed(&format!("tournament random {options} --out alone"));
     assert!(
-        desk.rows("alone/matches.csv").iter().all(|row| desk.rows("run/matches.csv").contains(row))
+        folder
+            .rows("alone/matches.csv")
+            .iter()
+            .all(|row| folder.rows("run/matches.csv").contains(row))
     );
 
-    let forfeits = desk.rows("run/forfeits.csv");
+    let forfeits = folder.rows("run/forfeits.csv");
     assert_eq!(forfeits.len(), bots.len(), "{}{}", call.out, call.err);
     for (file, _, reason, words) in bots {
         let row =
@@ -144,53 +147,53 @@ fn program_faults_have_reasons() {
 
 #[test]
 fn prints_and_reads_do_no_harm() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let chatter = "for (int i = 0; i < 3000; i++) puts(\"0 1\"), fputs(\"second\\n\", stderr);
         int n; if (scanf(\"%d\", &n) != EOF) return;";
-    desk.write("bots/chatter.cpp", cpp(HEADERS, chatter));
-    desk.write("bots/pauses.cpp", cpp(HEADERS, "system(\"pause\"); getchar(); usleep(300000);"));
-    desk.write(
+    folder.write("bots/chatter.cpp", cpp(HEADERS, chatter));
+    folder.write("bots/pauses.cpp", cpp(HEADERS, "system(\"pause\"); getchar(); usleep(300000);"));
+    folder.write(
         "bots/talker.py",
         python(
             "import os, sys\nprint('ready')",
             "print('0 1\\n' * 9999); os.write(1, b'0 1\\n'); assert not sys.stdin.read()",
         ),
     );
-    desk.write(
+    folder.write(
         "bots/threads.cpp",
         cpp(
             "#include <thread>",
             "int one = 0; std::thread([&] { one = 1; }).join(); if (!one) return;",
         ),
     );
-    desk.assert_perfect(4);
+    folder.assert_perfect(4);
 }
 
 #[test]
 fn waiting_for_a_slow_opponent_is_not_a_fault() {
-    let desk = Desk::new();
-    desk.succeed("new cpp");
+    let folder = Folder::new();
+    folder.succeed("new cpp");
     let options =
         "--game bash --max-take 1 --position 180 --starts 1 --time-limit 0.05 --fork-per-game";
-    desk.succeed(&format!("tournament myAI.cpp mcts:12000 {options} --out run"));
-    assert_eq!(desk.rows("run/forfeits.csv"), []);
+    folder.succeed(&format!("tournament myAI.cpp mcts:12000 {options} --out run"));
+    assert_eq!(folder.rows("run/forfeits.csv"), []);
 }
 
 #[test]
 fn a_rare_crash_loses_exactly_its_own_games() {
-    let desk = Desk::new();
-    desk.write("sound.cpp", cpp("", ""));
-    desk.write(
+    let folder = Folder::new();
+    folder.write("sound.cpp", cpp("", ""));
+    folder.write(
         "rare.cpp",
         cpp("", "").replace(
             "{ return (a[0] ^",
             "{ if (a[0] == 3 && a[1] == 4) *(volatile int*)8 = 1; return (a[0] ^",
         ),
     );
-    desk.succeed(
+    folder.succeed(
         "tournament rare.cpp sound.cpp --against random --starts 1500 --log-games --out run",
     );
-    let games = desk.rows("run/games.csv");
+    let games = folder.rows("run/games.csv");
     let game_of = |player: &'static str| {
         games.iter().filter(move |game| game["chooser"] == player || game["other"] == player)
     };
@@ -208,17 +211,17 @@ fn a_rare_crash_loses_exactly_its_own_games() {
 
 #[test]
 fn a_bot_that_hangs_is_disqualified_the_same_way_on_any_threads() {
-    let desk = Desk::new();
-    desk.write("bots/always.cpp", cpp("", "for (;;) {}"));
-    desk.write("bots/lost.py", python("", "while not total: pass"));
+    let folder = Folder::new();
+    folder.write("bots/always.cpp", cpp("", "for (;;) {}"));
+    folder.write("bots/lost.py", python("", "while not total: pass"));
     let run = |threads| {
         let args = "tournament bots random optimal --starts 300 --time-limit 0.1 --log-games";
-        let call = desk.succeed(&format!("{args} --threads {threads} --out run{threads}"));
+        let call = folder.succeed(&format!("{args} --threads {threads} --out run{threads}"));
         assert!(call.err.contains("a time limit was hit"));
-        crate::contents(&desk.path(&format!("run{threads}")))
+        crate::contents(&folder.path(&format!("run{threads}")))
     };
     assert!(run(1) == run(3));
-    for row in desk.rows("run1/matches.csv") {
+    for row in folder.rows("run1/matches.csv") {
         let is_out = |name: &str| ["always", "lost"].contains(&name);
         match (is_out(&row["player"]), is_out(&row["opponent"])) {
             (true, _) => assert_eq!((&*row["wins"], &*row["forfeits"]), ("0", "600")),
@@ -226,15 +229,15 @@ fn a_bot_that_hangs_is_disqualified_the_same_way_on_any_threads() {
             (false, false) => assert_eq!(row["forfeits"], "0"),
         }
     }
-    let games = desk.rows("run1/games.csv");
+    let games = folder.rows("run1/games.csv");
     assert_eq!(games.iter().filter(|game| game["ending"] == "disqualified").count(), 5 * 600);
 }
 
 #[test]
 fn try_shows_prints_the_traceback_and_the_verdict() {
-    let desk = Desk::new();
-    desk.write("bot.py", python("", "print('pondering \\x1b[2J'); 1 // a[2]"));
-    let shown = desk.succeed("try bot.py 9 4 0 7").out;
+    let folder = Folder::new();
+    folder.write("bot.py", python("", "print('pondering \\x1b[2J'); 1 // a[2]"));
+    let shown = folder.succeed("try bot.py 9 4 0 7").out;
     for words in [
         r"pondering \u{1b}[2J",
         "File \"bot.py\", line 7, in action",
@@ -244,5 +247,5 @@ fn try_shows_prints_the_traceback_and_the_verdict() {
     ] {
         assert!(shown.contains(words), "{words}: {shown}");
     }
-    assert!(desk.succeed("try greedy 1,2").out.contains("WRONG: to win, take 1 from pile 1"));
+    assert!(folder.succeed("try greedy 1,2").out.contains("WRONG: to win, take 1 from pile 1"));
 }

@@ -4,7 +4,7 @@
 
 use super::repeatability::assert_repeatable;
 use super::{cpp, python, rust};
-use crate::{Desk, contents};
+use crate::{Folder, contents};
 
 /// C++ that keeps the stones last seen in `place`, which begins as 0.
 fn remember_in(place: &str) -> String {
@@ -17,7 +17,7 @@ fn remember_in(place: &str) -> String {
 
 #[test]
 fn cpp_globals_and_heaps_are_fresh_at_every_size() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let bots = [
         ("static", "", "static int last;", "last"),
         ("thread_local", "thread_local int last;", "", "last"),
@@ -42,21 +42,21 @@ fn cpp_globals_and_heaps_are_fresh_at_every_size() {
     ];
     for (name, top, first, place) in bots {
         let (top, extra) = (format!("#include <vector>\n{top}"), remember_in(place));
-        desk.write(&format!("bots/{name}.cpp"), cpp(&top, &format!("{first} {extra}")));
+        folder.write(&format!("bots/{name}.cpp"), cpp(&top, &format!("{first} {extra}")));
     }
     let with_member = cpp("", &remember_in("last[99999]"));
-    desk.write("bots/member.cpp", with_member.replace("public:", "int last[100000]; public:"));
+    folder.write("bots/member.cpp", with_member.replace("public:", "int last[100000]; public:"));
     let uninitialised = "volatile int local[9]; int* block = new int[9];
         if (local[5] || block[5]) return;
         local[5] = block[5] = 1; delete[] block;";
-    desk.write("bots/uninitialised.cpp", cpp("", uninitialised));
-    desk.assert_perfect(bots.len() + 2);
+    folder.write("bots/uninitialised.cpp", cpp("", uninitialised));
+    folder.assert_perfect(bots.len() + 2);
 }
 
 /// Each move is decided by a running sum over a table, of which every move changes another part.
 #[test]
 fn games_that_write_to_different_pages_see_only_their_own() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for pages in [8, 60, 3000] {
         let top = format!(
             "unsigned table[{pages}][1024], total;
@@ -66,20 +66,20 @@ fn games_that_write_to_different_pages_see_only_their_own() {
             "total += table[(a[0] * 1331 + a[1] * 121 + a[2] * 11) % {pages}][7] += sum + 1;
             if (a[3]) {{ pile = 3, take = 1 + total % a[3]; return; }}"
         );
-        desk.write(&format!("bots/pages{pages}.cpp"), cpp(&top, &extra));
+        folder.write(&format!("bots/pages{pages}.cpp"), cpp(&top, &extra));
     }
-    assert_repeatable(&desk, 400);
+    assert_repeatable(&folder, 400);
 }
 
 #[test]
 fn an_index_far_past_a_table_crashes_in_a_shared_process_too() {
-    let desk = Desk::new();
-    let bot = cpp("", "seen[a[0] == 5 ? 300000 : 0]++;");
-    desk.write("bot.cpp", bot.replace("public:", "volatile int seen[10000]; public:"));
-    desk.succeed("tournament bot.cpp random --starts 50 --out shared");
-    desk.succeed("tournament bot.cpp random --starts 50 --out alone --fork-per-game");
-    assert_eq!(desk.rows("shared/forfeits.csv")[0]["reason"], "crash");
-    assert!(contents(&desk.path("shared")) == contents(&desk.path("alone")));
+    let folder = Folder::new();
+    let bot = cpp("", "seen[a[0] == 5 ? 30000000 : 0]++;");
+    folder.write("bot.cpp", bot.replace("public:", "volatile int seen[10000]; public:"));
+    folder.succeed("tournament bot.cpp random --starts 50 --out shared");
+    folder.succeed("tournament bot.cpp random --starts 50 --out alone --fork-per-game");
+    assert_eq!(folder.rows("shared/forfeits.csv")[0]["reason"], "crash");
+    assert!(contents(&folder.path("shared")) == contents(&folder.path("alone")));
 }
 
 /// Python that keeps the stones last seen in `place`, which begins as 99.
@@ -89,7 +89,7 @@ fn recall(place: &str) -> String {
 
 #[test]
 fn python_modules_are_fresh() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let variables = "from __future__ import annotations
 last: Unknown = 99
 seen = [[0] * 2 for _ in range(2)]
@@ -128,14 +128,14 @@ def note(left):
         (variables, "note(sum(a))".into()),
     ];
     for (index, (top, extra)) in bots.iter().enumerate() {
-        desk.write(&format!("bots/bot{index}.py"), python(top, extra));
+        folder.write(&format!("bots/bot{index}.py"), python(top, extra));
     }
-    desk.assert_perfect(bots.len());
+    folder.assert_perfect(bots.len());
 }
 
 #[test]
 fn python_helpers_are_fresh() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let noting =
         "last = 99\ndef note(left):\n    global last\n    assert left < last\n    last = left";
     let in_environment =
@@ -158,26 +158,26 @@ fn python_helpers_are_fresh() {
         ("import os", "import memo", in_environment.replace("os.", "memo.os.")),
     ];
     for (index, (helper, top, extra)) in bots.iter().enumerate() {
-        desk.write(&format!("bots/bot{index}/main.py"), python(top, extra));
-        desk.write(&format!("bots/bot{index}/memo.py"), helper);
+        folder.write(&format!("bots/bot{index}/main.py"), python(top, extra));
+        folder.write(&format!("bots/bot{index}/memo.py"), helper);
     }
-    desk.write("bots/package/main.py", python("from store import memo", &recall("memo.last")));
-    desk.write("bots/package/store/memo.py", "last = 99");
-    desk.assert_perfect(bots.len() + 1);
+    folder.write("bots/package/main.py", python("from store import memo", &recall("memo.last")));
+    folder.write("bots/package/store/memo.py", "last = 99");
+    folder.assert_perfect(bots.len() + 1);
 }
 
 #[test]
 fn rust_statics_are_fresh_and_its_files_work() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let top = "static LAST: std::sync::Mutex<Vec<u64>> = std::sync::Mutex::new(Vec::new());";
     let extra = "let mut last = LAST.lock().unwrap();
         assert!(last.iter().all(|&left| left > position.stones_left()));
         last.push(position.stones_left());";
-    desk.write("bots/mutex.rs", rust(top, extra));
+    folder.write("bots/mutex.rs", rust(top, extra));
     let reads = r#"assert_eq!(std::fs::read("table.txt").unwrap().len(), 50_000);"#;
-    desk.write("bots/reader/main.rs", rust("", reads));
-    desk.write("bots/reader/table.txt", "1".repeat(50_000));
+    folder.write("bots/reader/main.rs", rust("", reads));
+    folder.write("bots/reader/table.txt", "1".repeat(50_000));
     let logs = r#"std::mem::forget(std::fs::File::create("log.txt").unwrap());"#;
-    desk.write("bots/logger.rs", rust("", logs));
-    desk.assert_perfect(3);
+    folder.write("bots/logger.rs", rust("", logs));
+    folder.assert_perfect(3);
 }

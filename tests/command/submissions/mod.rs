@@ -1,13 +1,17 @@
 //! Outside code, built and run with the real compilers and the real sandbox.
 
 mod building;
+mod clocks;
 mod confinement;
 mod faults;
 mod fresh_state;
 mod grading;
+mod languages;
 mod repeatability;
+mod sharing;
+mod start_up;
 
-use crate::{Desk, Row, project};
+use crate::{Folder, Row, project};
 
 /// A perfect C++ player, with `top` before the class and `extra` at the start of `action`.
 pub fn cpp(top: &str, extra: &str) -> String {
@@ -70,12 +74,12 @@ impl Strategy for MyAi {{
     )
 }
 
-impl Desk {
-    /// Copies a folder of the project to a folder here.
-    pub fn copy(&self, from: &str, to: &str) {
-        for (path, bytes) in crate::contents(&project(from)) {
-            self.write(&format!("{to}/{path}"), bytes);
-        }
+impl Folder {
+    /// Copies a file of `tests/fixtures/faults/` here, and gives its name.
+    fn fault<'a>(&self, path: &'a str) -> &'a str {
+        let name = path.rsplit('/').next().unwrap();
+        self.write(name, std::fs::read(project("tests/fixtures/faults").join(path)).unwrap());
+        name
     }
 
     /// The rows of `matches.csv` for the players of a gauntlet against `opponent`.
