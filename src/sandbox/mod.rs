@@ -177,3 +177,35 @@ impl Drop for Process {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+
+    use super::*;
+
+    #[test]
+    fn a_program_that_is_busy_at_first_is_still_supervised() {
+        let folder = tempfile::tempdir().unwrap();
+        let shell = folder.path().join("sh");
+        fs::copy("/bin/sh", &shell).unwrap();
+        let writer = File::options().append(true).open(&shell).unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(50));
+            drop(writer);
+        });
+        let sandbox = Sandbox {
+            profile: Profile::Player { memory: 64 * MIB },
+            confined: true,
+            folder: folder.path().into(),
+            readable: Vec::new(),
+            env: Vec::new(),
+        };
+        let mut command = Command::new(shell);
+        command.args(["-c", "kill -0 $$; echo $?"]);
+        let limits = (Duration::from_secs(5), 64 * MIB);
+        let mut pipes = Pipes::open(&sandbox, command, None, limits).unwrap();
+        pipes.receive().unwrap();
+        assert_eq!(pipes.unread(), b"0\n");
+    }
+}

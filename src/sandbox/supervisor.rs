@@ -23,15 +23,20 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    /// Takes the listener that a new process sent before it began its program.
+    /// Takes the listener that a new process sent before it began its program. Each failed attempt
+    /// to begin it has sent one too, so the last is the right one.
     pub(super) fn receive(inbox: &UnixStream) -> io::Result<Self> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        recvmsg(inbox, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::CMSG_CLOEXEC)?;
-        let listener = control.drain().find_map(|message| match message {
-            RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
-            _ => None,
-        });
+        let (flags, mut listener) = (RecvFlags::CMSG_CLOEXEC | RecvFlags::DONTWAIT, None);
+        while recvmsg(inbox, &mut [IoSliceMut::new(&mut [0])], &mut control, flags)
+            .is_ok_and(|received| received.bytes > 0)
+        {
+            listener = control.drain().find_map(|message| match message {
+                RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
+                _ => None,
+            });
+        }
         let listener = listener.ok_or_else(|| io::Error::other("too many open files"))?;
         Ok(Self { listener, expected_fork: None })
     }

@@ -142,7 +142,8 @@ fn random_numbers_follow_from_the_seed() {
 
 #[test]
 fn a_failure_or_a_hang_forfeits_only_its_own_game() {
-    let cases: [(fn(&Language) -> String, _); 2] = [
+    type Code = fn(&Language) -> String;
+    let cases: [(Code, _); 2] = [
         (|language| language.fails.to_owned(), "exception"),
         (|language| language.hangs.to_owned(), "time"),
     ];

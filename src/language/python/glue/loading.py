@@ -29,7 +29,7 @@ def note_repair(repair: str) -> None:
 
 
 class EmptyInput(io.RawIOBase):
-    """Standard input. It ends a loop that asks again and again, even one that catches all errors."""
+    """Standard input. It ends a loop that asks again and again, even one that catches errors."""
 
     reads = 0
 
@@ -88,7 +88,8 @@ def guarded(tree: ast.Module) -> ast.Module:
         names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
         assigned = tuple(name.id for name in names if isinstance(name.ctx, ast.Store))
         facts: list[Any] = [statement.lineno, assigned, statement.lineno > last]
-        call = ast.Call(ast.Name("__nim_arena_guard__", ast.Load()), [*map(ast.Constant, facts)], [])
+        guard = ast.Name("__nim_arena_guard__", ast.Load())
+        call = ast.Call(guard, [*map(ast.Constant, facts)], [])
         tree.body[index] = ast.copy_location(ast.With([ast.withitem(call)], [statement]), statement)
     return ast.fix_missing_locations(tree)
 

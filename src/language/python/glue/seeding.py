@@ -48,7 +48,7 @@ def for_each_key(kind: type, make: Callable[[int], object]) -> Callable[[str], F
 
 def seeded(number: int) -> Random:
     """`Random(number)`, without its detours."""
-    generator = Random.__new__(Random, number)
+    generator = Random.__new__(Random, number)  # type: ignore[call-arg]
     seed_with_number(generator, number)
     generator.gauss_next = None  # type: ignore[attr-defined]
     return generator
@@ -81,6 +81,8 @@ def on_import(name: str, module: ModuleType) -> None:
         __import__("numpy.random")
     elif name == "numpy.random":
         shared = module.mtrand._rand
-        from_key = for_each_key(type(shared), lambda key: shared.seed(divmod(key, 1 << 32)) or shared)
+        from_key = for_each_key(
+            type(shared), lambda key: shared.seed(divmod(key, 1 << 32)) or shared
+        )
         methods = [name for name in module.__all__ if hasattr(shared, name)]
         vars(module).update({name: from_key(name) for name in methods})
