@@ -1,7 +1,9 @@
-//! The progress bar, and the warning about a long run.
+//! The progress bar, and the warnings about a long run.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
@@ -12,6 +14,7 @@ use nim_arena::tournament::Forecast;
 use super::console::tell;
 
 const LONG_RUN: Duration = Duration::from_secs(600);
+const SILENCE: Duration = Duration::from_secs(4);
 
 /// Shows a job's progress and notes on standard error.
 #[derive(Default)]
@@ -19,12 +22,33 @@ pub struct Terminal {
     /// With the units that it counts.
     bar: Mutex<Option<(&'static str, ProgressBar)>>,
     has_warned: AtomicBool,
+    has_moved: AtomicBool,
 }
 
 impl Terminal {
     /// Does a job, and clears the bar away after it.
     pub fn follow<T>(job: impl FnOnce(&Self) -> T) -> T {
-        job(&Self::default())
+        let (terminal, (finished, wait)) = (&Self::default(), mpsc::channel::<()>());
+        thread::scope(|scope| {
+            // Without this thread there is only no warning.
+            _ = thread::Builder::new().spawn_scoped(scope, move || terminal.watch(&wait));
+            let _finished = finished;
+            job(terminal)
+        })
+    }
+
+    /// Says so, once, if a while passes in which nothing is finished. One game can take days.
+    fn watch(&self, finished: &Receiver<()>) {
+        while finished.recv_timeout(SILENCE) == Err(RecvTimeoutError::Timeout) {
+            if !self.has_moved.swap(false, Relaxed) {
+                return self.note(&format!(
+                    "note: still working, but nothing has finished for {} s. A slow player can take \
+                     very long: fewer piles or stones, or a smaller number in a name such as \
+                     minimax:4, make it faster. Ctrl-C stops the run.",
+                    SILENCE.as_secs(),
+                ));
+            }
+        }
     }
 
     fn above_the_bar(&self, print: impl FnOnce()) {
@@ -41,6 +65,7 @@ impl Observer for Terminal {
     }
 
     fn progress(&self, units: &'static str, done: u64, total: u64) {
+        self.has_moved.store(true, Relaxed);
         match &mut *self.bar.lock().expect("no holder panics") {
             Some((shown, bar)) if *shown == units => bar.set_position(done),
             other => {

@@ -1,6 +1,7 @@
 //! `try`
 
 use nim_arena::Setup;
+use nim_arena::referee::PlayerKeys;
 use nim_arena::run::Roster;
 
 use super::console::say;
@@ -27,6 +28,10 @@ pub struct Args {
     #[arg(long, value_name = "S", default_value_t = Setup::default().seed())]
     seed: u64,
 
+    /// The player's random numbers as a grading's feedback gives them, in place of the seed's
+    #[arg(long, value_name = "KEY", conflicts_with = "seed")]
+    key: Option<PlayerKeys>,
+
     #[command(flatten)]
     rules: RuleOptions,
 
@@ -44,6 +49,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     say(Terminal::follow(|terminal| {
         args.work
             .runner(Some(&args.submissions), terminal)
-            .try_position(&roster, &position, args.seed)
+            .try_position(&roster, &position, args.seed, args.key)
     })?)
 }

@@ -20,8 +20,11 @@ use serde::Serialize;
 
 use crate::pace::Pace;
 use crate::pipeline;
-use crate::referee::{HarnessError, Player, SeatPool, Setup, Timeouts, Tuning};
+use crate::referee::{HarnessError, Player, SeatPool, Setup, Trials, Tuning};
 use crate::stats::{ConfidenceSequence, Interval};
+
+/// The length of the trial of a player that runs out of time.
+const TRIAL_STARTS: u64 = 100;
 use leads::Leads;
 use looks::Looks;
 
@@ -95,11 +98,11 @@ impl Comparison {
         let (players, pairs) = ([&self.players[..], &self.opponents].concat(), &self.pairs());
         let pool = tuning.pool(&players)?;
         let threads = pool.current_num_threads();
-        let timeouts = Timeouts::new(players.iter().map(|_| 0));
+        let trials = Trials::new(&players, &self.setup, |_| TRIAL_STARTS);
         let pace =
             &Pace::of(players.iter().find(|player| player.is_process()).unwrap_or(&players[0]));
         let worker = || {
-            let mut seats = SeatPool::new(&players, &timeouts, self.setup.rules(), tuning);
+            let mut seats = SeatPool::new(&trials, tuning);
             move |(starts, is_look): (Range<u64>, bool)| {
                 let began = Instant::now();
                 let leads = Leads::play(&mut seats, &self.setup, pairs, starts.clone());
@@ -123,16 +126,19 @@ impl Comparison {
             }
             if outcome.verdict == Verdict::Undecided { Ok(()) } else { Err(Stop::Verdict) }
         });
-        match (ended, (0..players.len()).find(|&player| timeouts.is_disqualified(player))) {
-            (Err(Stop::Error(error)), _) => Err(error),
-            (Err(Stop::Disqualification), Some(player)) => Ok(Outcome {
-                verdict: [Verdict::B, Verdict::A]
-                    .get(player)
-                    .copied()
-                    .unwrap_or(Verdict::Undecided),
-                disqualified: Some(players[player].name().to_owned()),
-                ..blank
-            }),
+        match ended {
+            Err(Stop::Error(error)) => Err(error),
+            Err(Stop::Disqualification) => {
+                pool.install(|| trials.try_all())?;
+                let out = (0..players.len()).filter(|&player| trials.is_disqualified(player));
+                let names: Vec<_> = out.map(|player| players[player].name()).collect();
+                let verdict = match [0, 1].map(|player| trials.is_disqualified(player)) {
+                    [true, false] => Verdict::B,
+                    [false, true] => Verdict::A,
+                    _ => Verdict::Undecided,
+                };
+                Ok(Outcome { verdict, disqualified: Some(names.join(" and ")), ..blank })
+            }
             _ => Ok(outcome),
         }
     }

@@ -1,9 +1,11 @@
 //! One player's pass through the positions and the games.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use itertools::Itertools;
 
+use super::budget::{Budget, SampleSizes};
 use super::examiner::Examiner;
 use super::mistake::fault_in;
 use super::{Grading, Mistake, MistakeKind, Part};
@@ -11,22 +13,39 @@ use crate::game::PositionBuf;
 use crate::referee::seat::Seating;
 use crate::referee::{Answer, Fault, FaultKind, GameRecord, HarnessError, Role};
 
-/// This many time-outs end a part.
-const TIMEOUTS_PER_PART: usize = 5;
+/// Breaking the time or the memory limit this often ends a part.
+const OVERRUNS_PER_PART: usize = 5;
+/// A part that the budget cuts short also gets its smallest positions, up to this many.
+const MOST_SMALLEST: usize = 100;
 /// How many mistakes and lost games are confirmed, besides those reported.
 const CONFIRMED_MISTAKES: usize = 16;
 const CONFIRMED_GAMES: usize = 4;
 
 pub(super) struct Attempt<'a> {
     pub grading: &'a Grading,
-    /// Whether `chose_act_first` was given only positions that a game can start from.
-    only_starts: bool,
     /// By position. A position may have been asked only for a choice.
     answers: Vec<Option<Answer>>,
-    /// For each part, how many of its positions or games were tried. `None` if the budget ran out.
-    pub tried: [Option<usize>; 4],
+    /// By part.
+    pub parts: [PartAttempt; 4],
     /// In order. Only the smallest is sure to have its moves.
     pub lost_games: Vec<GameRecord>,
+}
+
+#[derive(Default)]
+pub(super) struct PartAttempt {
+    /// How many of its positions or games were tried, in their seeded order.
+    pub sampled: usize,
+    /// How many of its smallest positions were tried besides.
+    pub smallest: usize,
+    /// The index of each position that was tried, with the mistake made there.
+    pub verdicts: Vec<(usize, Option<MistakeKind>)>,
+    overruns: usize,
+}
+
+impl PartAttempt {
+    pub fn is_ended_by_limits(&self) -> bool {
+        self.overruns >= OVERRUNS_PER_PART
+    }
 }
 
 impl<'a> Attempt<'a> {
@@ -34,115 +53,172 @@ impl<'a> Attempt<'a> {
     pub fn confirmed(
         grading: &'a Grading,
         seating: &dyn Seating,
-        only_starts: bool,
+        sizes: Option<SampleSizes>,
     ) -> Result<Self, HarnessError> {
-        let attempt = Self::take(grading, seating, only_starts)?;
+        let attempt = Self::take(grading, seating, sizes)?;
         match seating.isolated() {
             Some(alone) if !attempt.is_confirmed_by(&*alone)? => {
                 seating.stop_sharing();
-                Self::take(grading, &*alone, only_starts)
+                Self::take(grading, &*alone, sizes)
             }
             _ => Ok(attempt),
         }
     }
 
+    /// The parts advance together, so that each has a fair sample wherever the budget ends.
     fn take(
         grading: &'a Grading,
         seating: &dyn Seating,
-        only_starts: bool,
+        sizes: Option<SampleSizes>,
     ) -> Result<Self, HarnessError> {
-        let mut examiner = Examiner::new(grading, seating, only_starts);
+        let examiner = &mut Examiner::new(grading, seating);
         let answers = vec![None; grading.positions()];
         let mut attempt =
-            Self { grading, only_starts, answers, tried: [None; 4], lost_games: Vec::new() };
+            Self { grading, answers, parts: Default::default(), lost_games: Vec::new() };
         // Choices come after moves, which answer most of them on the way. Parts that do not count
         // come last, so that they cannot use up the budget of those that do.
-        let mut parts = [Part::WinningMoves, Part::LostMoves, Part::Choice, Part::GamesWon];
-        parts.sort_by_key(|&part| grading.rubric.weight(part) == 0.0);
-        for part in parts {
-            examiner.begin_part();
-            attempt.tried[part as usize] = match part {
-                Part::GamesWon => attempt.play_games(&mut examiner)?,
-                _ => attempt.answer(part, &mut examiner)?,
-            };
-            if attempt.tried[part as usize].is_none() {
-                break;
+        let order = [Part::WinningMoves, Part::LostMoves, Part::Choice, Part::GamesWon];
+        let groups: (Vec<_>, Vec<_>) =
+            order.into_iter().partition(|&part| grading.rubric.weight(part) > 0.0);
+        for parts in <[_; 2]>::from(groups) {
+            let mut budget = Budget::new(grading.rubric.cpu_seconds(), sizes);
+            while let Some(goals) = budget.next_round(examiner.cpu_time()) {
+                let left = parts.iter().filter(|&&part| attempt.is_cut_short(part)).collect_vec();
+                let began = Instant::now();
+                for &&part in &left {
+                    attempt.advance(part, goals[part as usize], examiner)?;
+                }
+                budget.end_round(began.elapsed());
+                if left.is_empty() {
+                    break;
+                }
+            }
+        }
+        for part in order {
+            if attempt.is_cut_short(part) {
+                attempt.add_smallest(part, examiner)?;
             }
         }
         Ok(attempt)
     }
 
+    /// Whether a part has more to try. In the end, only the budget leaves it so.
+    pub fn is_cut_short(&self, part: Part) -> bool {
+        let done = &self.parts[part as usize];
+        done.sampled < self.grading.size_of(part) && !done.is_ended_by_limits()
+    }
+
+    /// How far each part came, if the budget cut any short.
+    pub fn sample_sizes(&self) -> Option<SampleSizes> {
+        let is_sample = Part::ALL.into_iter().any(|part| self.is_cut_short(part));
+        is_sample.then(|| self.parts.each_ref().map(|part| part.sampled))
+    }
+
+    fn advance(
+        &mut self,
+        part: Part,
+        goal: usize,
+        examiner: &mut Examiner,
+    ) -> Result<(), HarnessError> {
+        let (done, goal) =
+            (self.parts[part as usize].sampled, goal.min(self.grading.size_of(part)));
+        if part == Part::GamesWon {
+            return self.play_games(goal, examiner);
+        }
+        let questions = &self.grading.positions.questions(part)[done..goal.max(done)];
+        self.parts[part as usize].sampled += self.answer(part, questions, examiner)?;
+        Ok(())
+    }
+
+    fn add_smallest(&mut self, part: Part, examiner: &mut Examiner) -> Result<(), HarnessError> {
+        let (positions, done) = (&self.grading.positions, &self.parts[part as usize]);
+        let (sampled, overruns) = (done.sampled, done.overruns);
+        let unasked = positions.questions(part).iter().skip(sampled).copied();
+        let size = |&index: &usize| Mistake::size_of(&positions.all[index]);
+        let smallest = unasked.k_smallest_by_key(MOST_SMALLEST.min(sampled / 2), size);
+        let smallest = self.answer(part, &smallest.collect_vec(), examiner)?;
+        // It is still the budget that ended the part.
+        let done = &mut self.parts[part as usize];
+        (done.smallest, done.overruns) = (smallest, overruns);
+        Ok(())
+    }
+
+    /// Judges these positions until the part ends, and returns how many that was.
     fn answer(
         &mut self,
         part: Part,
+        questions: &[usize],
         examiner: &mut Examiner,
-    ) -> Result<Option<usize>, HarnessError> {
-        let positions = &self.grading.positions;
-        let (questions, with_move) = (positions.questions(part), part != Part::Choice);
+    ) -> Result<usize, HarnessError> {
+        let (all, with_move) = (&self.grading.positions.all, part != Part::Choice);
         let is_open = |answer: &Option<Answer>| match answer {
-            Some(answer) => with_move && answer.first.is_ok() && answer.action.is_none(),
+            Some(answer) if with_move => answer.action.is_none(),
+            Some(answer) => answer.is_choice_assumed,
             None => true,
         };
-        let mut timeouts = 0;
         for (done, &index) in questions.iter().enumerate() {
             if is_open(&self.answers[index]) {
-                if examiner.must_stop(done, questions.len()) {
-                    return Ok(None);
-                }
                 let open = questions[done..].iter().filter(|&&index| is_open(&self.answers[index]));
                 let batch = open.take(examiner.batch_size()?).collect_vec();
-                let asked = batch.iter().map(|&&index| positions.all[index]).collect_vec();
-                for (&index, answer) in batch.into_iter().zip(examiner.examine(&asked, with_move)?)
-                {
-                    self.answers[index] = Some(answer);
+                let asked = batch.iter().map(|&&index| all[index]).collect_vec();
+                for (&index, new) in batch.into_iter().zip(examiner.examine(&asked, with_move)?) {
+                    // What has been judged stays as it was.
+                    self.answers[index] = Some(match self.answers[index].take() {
+                        Some(old) if with_move => Answer { action: new.action, ..old },
+                        Some(old) => Answer { action: old.action, ..new },
+                        None => new,
+                    });
                 }
             }
-            let fault = self.answers[index].as_ref().and_then(|answer| fault_in(part, answer));
-            timeouts += usize::from(is_timeout(fault));
-            if timeouts == TIMEOUTS_PER_PART {
-                return Ok(Some(done + 1));
+            let answer = self.answers[index].as_ref().expect("a batch answers its first position");
+            let progress = &mut self.parts[part as usize];
+            progress.verdicts.push((index, MistakeKind::of(part, &all[index].position(), answer)));
+            if let Some(fault) = fault_in(part, answer) {
+                let in_choosing = !answer.is_choice_assumed
+                    && answer.first.as_ref().is_err_and(Fault::is_overrun);
+                progress.overruns += usize::from(fault.is_overrun() || in_choosing);
+                if progress.is_ended_by_limits() {
+                    return Ok(done + 1);
+                }
             }
         }
-        Ok(Some(questions.len()))
+        Ok(questions.len())
     }
 
-    fn play_games(&mut self, examiner: &mut Examiner) -> Result<Option<usize>, HarnessError> {
-        let games = self.grading.rubric.games();
-        let (mut played, mut timeouts, mut fewest_stones) = (0, 0, u64::MAX);
-        while played < games {
-            if examiner.must_stop(played, games) {
-                return Ok(None);
-            }
-            let end = games.min(played + examiner.batch_size()?);
-            for game in examiner.play(played as u64..end as u64)? {
-                played += 1;
+    fn play_games(&mut self, goal: usize, examiner: &mut Examiner) -> Result<(), HarnessError> {
+        let stones_in = |game: &GameRecord| game.piles.position().stones_left();
+        let mut fewest_stones = self.smallest_lost_game().map_or(u64::MAX, stones_in);
+        let progress = &mut self.parts[Part::GamesWon as usize];
+        while progress.sampled < goal {
+            let end = goal.min(progress.sampled + examiner.batch_size()?);
+            for game in examiner.play(progress.sampled as u64..end as u64)? {
+                progress.sampled += 1;
                 if game.winner != Some(Role::Chooser) {
-                    let stones = game.piles.position().stones_left();
+                    let stones = stones_in(game);
                     let moves =
                         if stones < fewest_stones { game.moves.clone() } else { Vec::new() };
                     fewest_stones = fewest_stones.min(stones);
-                    self.lost_games.push(GameRecord {
-                        moves,
-                        forfeit: game.forfeit.clone(),
-                        ..*game
-                    });
+                    let forfeit = game.forfeit.clone();
+                    self.lost_games.push(GameRecord { moves, forfeit, ..*game });
                 }
-                timeouts += usize::from(is_timeout(game.forfeit.as_ref()));
-                if timeouts == TIMEOUTS_PER_PART {
-                    return Ok(Some(played));
+                progress.overruns += game.forfeit.iter().filter(|it| it.is_overrun()).count();
+                if progress.is_ended_by_limits() {
+                    return Ok(());
                 }
             }
         }
-        Ok(Some(played))
+        Ok(())
     }
 
     /// Whether a sample of its mistakes, and all that will be reported, recur with another seating.
     fn is_confirmed_by(&self, seating: &dyn Seating) -> Result<bool, HarnessError> {
-        let mut examiner = Examiner::new(self.grading, seating, self.only_starts);
+        let mut examiner = Examiner::new(self.grading, seating);
         let sample = self.mistakes().take(CONFIRMED_MISTAKES);
         for Mistake { position, answer, part, .. } in sample.chain(self.smallest_mistakes()) {
             let with_move = part != Part::Choice;
-            if !was_found_alone(fault_in(part, &answer)) {
+            if !was_found_alone(fault_in(part, &answer))
+                && !was_found_alone(answer.first.as_ref().err())
+            {
                 let again = examiner.examine(&[position], with_move)?.remove(0);
                 if again.first != answer.first || (with_move && again.action != answer.action) {
                     return Ok(false);
@@ -160,28 +236,22 @@ impl<'a> Attempt<'a> {
         Ok(true)
     }
 
-    /// Whether choosing failed where no game starts, though it works where one does.
-    pub fn is_upset_by_non_starts(&self) -> bool {
-        let fails = |(_, answer): &(_, &Answer)| answer.first.is_err();
-        let asked = self.answered(Part::WinningMoves).chain(self.answered(Part::LostMoves));
-        let mut failed = asked.filter(fails).map(|(position, _)| position);
-        failed.any(|position| self.grading.setup.start_before(position) != *position)
-            && !self.answered(Part::Choice).all(|answered| fails(&answered))
-    }
-
-    /// The tried positions of a part, with the answers to them.
-    pub fn answered(&self, part: Part) -> impl Iterator<Item = (&'a PositionBuf, &Answer)> {
-        let positions = &self.grading.positions;
-        let tried = positions.questions(part).iter().take(self.tried[part as usize].unwrap_or(0));
-        tried.filter_map(|&index| Some((&positions.all[index], self.answers[index].as_ref()?)))
+    /// The tried positions of a part, each with its answer and the mistake in that.
+    pub fn answered(
+        &self,
+        part: Part,
+    ) -> impl Iterator<Item = (&'a PositionBuf, &Answer, Option<MistakeKind>)> + Clone {
+        let all = &self.grading.positions.all;
+        let verdicts = self.parts[part as usize].verdicts.iter();
+        verdicts
+            .filter_map(|&(index, kind)| Some((&all[index], self.answers[index].as_ref()?, kind)))
     }
 
     /// Every mistake, each with a count of 1.
     pub fn mistakes(&self) -> impl Iterator<Item = Mistake> {
         Part::ALL.into_iter().flat_map(move |part| {
-            self.answered(part).filter_map(move |(&position, answer)| {
-                let kind = MistakeKind::of(part, &position.position(), answer)?;
-                Some(Mistake { kind, part, count: 1, position, answer: answer.clone() })
+            self.answered(part).filter_map(move |(&position, answer, kind)| {
+                Some(Mistake { kind: kind?, part, count: 1, position, answer: answer.clone() })
             })
         })
     }
@@ -205,12 +275,7 @@ impl<'a> Attempt<'a> {
     }
 }
 
-fn is_timeout(fault: Option<&Fault>) -> bool {
-    fault.is_some_and(|fault| fault.kind == FaultKind::Time)
-}
-
 /// A shared process that fails has its games played again, each in a process of its own.
 fn was_found_alone(fault: Option<&Fault>) -> bool {
-    let of_a_process = [FaultKind::Time, FaultKind::Memory, FaultKind::Crash];
-    fault.is_some_and(|fault| of_a_process.contains(&fault.kind))
+    fault.is_some_and(|fault| fault.is_overrun() || fault.kind == FaultKind::Crash)
 }

@@ -1,39 +1,43 @@
-//! The CPU time that all of one player's grading may take.
+//! Divides one player's grading into rounds, for as long as its CPU time allows.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::referee::seat::Seat;
+use crate::pace::Pace;
 
-/// Reading a process's CPU time is slow, so it is done only this often.
-const LOOKS_APART: Duration = Duration::from_millis(100);
+/// For each part, how many of its positions or games are tried in their seeded order.
+pub(crate) type SampleSizes = [usize; 4];
+
+/// The rest of the budget is for the smallest positions.
+const SAMPLING_SHARE: f64 = 0.8;
 
 pub(super) struct Budget {
     seconds: f64,
-    used_before_part: f64,
-    looked: Instant,
+    /// An earlier grading's, which are repeated whatever they cost.
+    sizes: Option<SampleSizes>,
+    pace: Pace,
+    /// The size that the last round went up to, and what it added.
+    goal: usize,
+    step: u64,
 }
 
 impl Budget {
-    pub fn new(seconds: f64) -> Self {
-        Self { seconds, used_before_part: 0.0, looked: Instant::now() }
+    pub fn new(seconds: f64, sizes: Option<SampleSizes>) -> Self {
+        let pace = Pace::new(Duration::from_secs_f64((seconds / 100.0).min(0.25)));
+        Self { seconds, sizes, pace, goal: 0, step: 0 }
     }
 
-    pub fn begin_part(&mut self, seat: &dyn Seat) {
-        self.used_before_part = seat.cpu_time().as_secs_f64();
+    /// How far each part may go in the next round, if there is one after this much CPU time.
+    pub fn next_round(&mut self, used: Duration) -> Option<SampleSizes> {
+        let goes_on = match self.sizes {
+            Some(sizes) => sizes.iter().any(|&size| size > self.goal),
+            None => used.as_secs_f64() < SAMPLING_SHARE * self.seconds,
+        };
+        self.step = self.pace.stride();
+        self.goal += self.step as usize;
+        goes_on.then(|| self.sizes.unwrap_or([usize::MAX; 4]).map(|size| size.min(self.goal)))
     }
 
-    /// Whether it is used up, or plainly will be. The order is random, so a part's first positions
-    /// show the pace of the rest.
-    pub fn is_spent(&mut self, seat: &dyn Seat, done: usize, all: usize) -> bool {
-        if self.looked.elapsed() < LOOKS_APART {
-            return false;
-        }
-        self.looked = Instant::now();
-        let used = seat.cpu_time().as_secs_f64();
-        let in_part = used - self.used_before_part;
-        let is_hopeless = done >= 30
-            && in_part > self.seconds / 40.0
-            && in_part / done as f64 * all as f64 > 3.0 * self.seconds;
-        used > self.seconds || is_hopeless
+    pub fn end_round(&self, spent: Duration) {
+        self.pace.note(self.step, spent);
     }
 }

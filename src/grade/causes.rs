@@ -5,9 +5,10 @@ use std::f64::consts::GOLDEN_RATIO;
 use itertools::Itertools;
 
 use super::attempt::Attempt;
-use super::mistake::is_right;
-use super::{Mistake, Part};
+use super::mistake::fault_in;
+use super::{Mistake, MistakeKind, Part};
 use crate::game::{Game, Move, Position, PositionBuf, solution};
+use crate::referee::{Answer, Fault};
 
 /// A common slip that fits what a player did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub enum Cause {
     AlwaysSecond,
     /// Every choice is the opposite of the right one.
     ChoiceInverted,
-    /// It chooses as `a ^ b ^ c ^ d != 0` does in C++, where `!=` comes before `^`.
+    /// It chooses as `a ^ b != 0` or `a ^ b == 0` does in C++, which compares before the xor.
     ComparesBeforeXor,
     /// Its moves would be right if piles were counted from 1.
     PilesFromOne,
@@ -29,7 +30,7 @@ pub enum Cause {
     FirstPileAboveSum,
     /// It plays misère when the last stone wins, or the reverse.
     OtherEnding,
-    /// It has no legal move in any lost position.
+    /// It has no legal move in most lost positions.
     NoMoveWhenLost,
     /// It is right while no pile has more than this many stones.
     FailsAbove(u32),
@@ -39,63 +40,90 @@ pub enum Cause {
 
 /// Fewer mistakes than this show no pattern.
 const FEWEST_MISTAKES: usize = 3;
+/// This many choices that all follow one rule are no accident.
+const TELLING_CHOICES: usize = 20;
 
 pub(super) fn of(attempt: &Attempt) -> Vec<Cause> {
     let mistakes = attempt.mistakes().collect_vec();
     if mistakes.is_empty() {
         return Vec::new();
     }
-    if plays_the_other_ending(attempt) {
-        return vec![Cause::OtherEnding];
-    }
-    let specific = [of_choices(attempt), of_moves(&mistakes), of_lost_positions(attempt)];
-    let specific = specific.into_iter().flatten().collect_vec();
+    let of_moves = match moves_for_the_other_ending(attempt) {
+        true => [Some(Cause::OtherEnding), None],
+        false => [of_winning_moves(attempt), of_lost_positions(attempt)],
+    };
+    let specific =
+        [of_choices(attempt)].into_iter().chain(of_moves).flatten().dedup().collect_vec();
     if specific.is_empty() { Vec::from_iter(of_sizes(attempt, &mistakes)) } else { specific }
 }
 
+/// The rule that gives every one of its choices, if only one does.
 fn of_choices(attempt: &Attempt) -> Option<Cause> {
     type Rule = fn(&Position) -> bool;
-    let follows = |rule: Rule| {
-        let mut answers = attempt.answered(Part::Choice);
-        answers.all(|(position, answer)| answer.first == Ok(rule(&position.position())))
-    };
-    let rules: [(Rule, _); _] = [
-        (solution::is_won, None),
-        (|_| true, Some(Cause::AlwaysFirst)),
-        (|_| false, Some(Cause::AlwaysSecond)),
-        (|position| !solution::is_won(position), Some(Cause::ChoiceInverted)),
-        (compares_before_xor, Some(Cause::ComparesBeforeXor)),
+    let mut rules: Vec<(Rule, _)> = vec![
+        (|_| true, Cause::AlwaysFirst),
+        (|_| false, Cause::AlwaysSecond),
+        (|position| !solution::is_won(position), Cause::ChoiceInverted),
+        (|position| solution::is_won(&with_other_ending(position)), Cause::OtherEnding),
+        (|position| xor_with_last(position, |last| last != 0), Cause::ComparesBeforeXor),
+        (|position| xor_with_last(position, |last| last == 0), Cause::ComparesBeforeXor),
+        (|position| !xor_with_last(position, |last| last != 0), Cause::ComparesBeforeXor),
+        (|position| !xor_with_last(position, |last| last == 0), Cause::ComparesBeforeXor),
     ];
-    rules.into_iter().find(|&(rule, _)| follows(rule))?.1
-}
-
-fn compares_before_xor(position: &Position) -> bool {
-    position.piles().split_last().is_some_and(|(&last, rest)| nim_sum(rest) != u32::from(last != 0))
-}
-
-fn of_moves(mistakes: &[Mistake]) -> Option<Cause> {
-    let wrong = mistakes.iter().filter(|mistake| mistake.part == Part::WinningMoves).collect_vec();
-    let explains = |slip: fn(&Position, i64, i64) -> bool| {
-        let fits = |mistake: &Mistake| {
-            attempt(mistake)
-                .is_some_and(|[pile, take]| slip(&mistake.position.position(), pile, take))
-        };
-        wrong.len() >= FEWEST_MISTAKES && mostly(wrong.iter().map(|mistake| fits(mistake)))
-    };
-    let with_pile_above = wrong.iter().filter_map(|it| first_above_sum(&it.position.position()));
-    if explains(|position, pile, take| wins(position, pile - 1, take)) {
-        Some(Cause::PilesFromOne)
-    } else if explains(|position, pile, left| {
-        wins(position, pile, stones(position, pile).saturating_sub(left))
-    }) {
-        Some(Cause::GivesWhatRemains)
-    } else if explains(|position, pile, take| {
-        first_above_sum(position).is_none_or(|it| it == [pile, take])
-    }) {
-        (with_pile_above.count() >= FEWEST_MISTAKES).then_some(Cause::FirstPileAboveSum)
-    } else {
-        None
+    attempt.answered(Part::Choice).find_map(|(.., mistake)| mistake)?;
+    // A few starts fit many rules. It has also chosen wherever it was asked for a move.
+    for part in [Part::Choice, Part::WinningMoves, Part::LostMoves] {
+        let choices = attempt.answered(part).filter(|(_, answer, _)| !answer.chose_earlier);
+        rules.retain(|(rule, _)| {
+            choices
+                .clone()
+                .all(|(position, answer, _)| answer.first == Ok(rule(&position.position())))
+        });
+        if let Ok(cause) = rules.iter().map(|&(_, cause)| cause).dedup().exactly_one()
+            && (part == Part::LostMoves || choices.count() >= TELLING_CHOICES)
+        {
+            return Some(cause);
+        }
     }
+    None
+}
+
+/// What C++ makes of `a ^ b ^ c == 0`: only the last pile is compared.
+fn xor_with_last(position: &Position, compare: fn(u32) -> bool) -> bool {
+    let (&last, rest) = position.piles().split_last().expect("there is a pile");
+    nim_sum(rest) != u32::from(compare(last))
+}
+
+/// A slip that fits the mistakes, and the right moves too.
+fn of_winning_moves(attempt: &Attempt) -> Option<Cause> {
+    type Slip = fn(&Position, [i64; 2]) -> Option<bool>;
+    let slips: [(Slip, _); _] = [
+        (|position, [pile, take]| Some(wins(position, pile - 1, take)), Cause::PilesFromOne),
+        (
+            |position, [pile, left]| {
+                Some(wins(position, pile, stones(position, pile).saturating_sub(left)))
+            },
+            Cause::GivesWhatRemains,
+        ),
+        (|position, given| Some(first_above_sum(position)? == given), Cause::FirstPileAboveSum),
+    ];
+    let explains = |slip: Slip| {
+        let moves =
+            attempt.answered(Part::WinningMoves).filter_map(|(position, answer, mistake)| {
+                let fits =
+                    given_move(answer).map_or(Some(false), |it| slip(&position.position(), it))?;
+                // A move that would win under the other ending needs no other explanation.
+                let is_for_other_ending = given_move(answer).is_some_and(|[pile, take]| {
+                    wins(&with_other_ending(&position.position()), pile, take)
+                });
+                Some((mistake.is_some(), fits && !(mistake.is_some() && is_for_other_ending)))
+            });
+        let of_mistakes = moves.clone().filter(|&(is_mistake, _)| is_mistake).map(|(_, fits)| fits);
+        of_mistakes.clone().count() >= FEWEST_MISTAKES
+            && mostly(of_mistakes)
+            && mostly(moves.map(|(_, fits)| fits))
+    };
+    slips.into_iter().find(|&(slip, _)| explains(slip)).map(|(_, cause)| cause)
 }
 
 /// The pile and the take that would xor the first pile above the nim-sum with it.
@@ -112,29 +140,34 @@ fn stones(position: &Position, pile: i64) -> i64 {
 }
 
 fn of_lost_positions(attempt: &Attempt) -> Option<Cause> {
-    let are_right = |part| {
-        let answers = attempt.answered(part);
-        answers.map(move |(position, answer)| is_right(part, &position.position(), answer))
+    let gave_none = |&(_, answer, _): &(_, &Answer, _)| {
+        fault_in(Part::LostMoves, answer).is_some_and(|fault| !fault.is_overrun())
     };
-    let fails_when_lost = are_right(Part::LostMoves).max() == Some(false);
-    (fails_when_lost && are_right(Part::WinningMoves).all(|is_right| is_right))
-        .then_some(Cause::NoMoveWhenLost)
+    let lost = attempt.answered(Part::LostMoves);
+    (2 * lost.clone().filter(gave_none).count() > lost.count()
+        && attempt.answered(Part::WinningMoves).all(|(.., mistake)| mistake.is_none()))
+    .then_some(Cause::NoMoveWhenLost)
 }
 
 fn of_sizes(attempt: &Attempt, mistakes: &[Mistake]) -> Option<Cause> {
     let largest = |position: &PositionBuf| position.piles().iter().copied().fold(0, u32::max);
     let first_failing = mistakes.iter().map(|mistake| largest(&mistake.position)).min()?;
-    if first_failing <= 4 {
+    if first_failing <= 4 || mistakes.iter().filter_map(Mistake::fault).any(Fault::is_overrun) {
         return None;
     }
     let is_wythoff = attempt.grading.setup.rules().game() == Game::Wythoff;
     if is_wythoff && mistakes.len() >= 2 && mostly(mistakes.iter().map(is_near_a_lost_pair)) {
         return Some(Cause::InexactGoldenRatio);
     }
-    let won = attempt.answered(Part::WinningMoves);
-    let as_large = won.filter(|(position, _)| largest(position) >= first_failing).count();
-    (mistakes.len() >= FEWEST_MISTAKES && 20 * mistakes.len() >= as_large)
-        .then_some(Cause::FailsAbove(first_failing - 1))
+    let is_by_size = |part| {
+        let (small, large): (Vec<_>, Vec<_>) =
+            attempt.answered(part).partition(|(position, ..)| largest(position) < first_failing);
+        let wrong = large.iter().filter(|(.., mistake)| mistake.is_some()).count();
+        let rate = wrong as f64 / large.len() as f64;
+        // It must be no accident that the small ones are all right.
+        wrong >= FEWEST_MISTAKES && rate >= 0.05 && (1.0 - rate).powi(small.len() as i32) < 0.001
+    };
+    Part::ALL.into_iter().any(is_by_size).then_some(Cause::FailsAbove(first_failing - 1))
 }
 
 /// Before its move or after it.
@@ -150,26 +183,26 @@ fn is_near_a_lost_pair(mistake: &Mistake) -> bool {
     }
 }
 
-/// Whether every answer would be right if the last stone meant the opposite.
-fn plays_the_other_ending(attempt: &Attempt) -> bool {
-    let rules = attempt.grading.setup.rules();
-    let other = rules.with_misere(!rules.is_misere());
-    Part::ALL.into_iter().all(|part| {
-        attempt.answered(part).all(|(position, answer)| {
-            let position = Position::leading(other, position.piles());
-            let part_there = match part {
-                Part::Choice => part,
-                _ if solution::is_won(&position) => Part::WinningMoves,
-                _ => Part::LostMoves,
-            };
-            is_right(part_there, &position, answer)
+/// Whether it throws away wins, but every move would be right under the other ending.
+fn moves_for_the_other_ending(attempt: &Attempt) -> bool {
+    let mut moves = attempt.answered(Part::WinningMoves).chain(attempt.answered(Part::LostMoves));
+    moves.clone().any(|(.., mistake)| mistake.is_some())
+        && moves.all(|(position, answer, _)| {
+            let position = with_other_ending(&position.position());
+            let part =
+                if solution::is_won(&position) { Part::WinningMoves } else { Part::LostMoves };
+            MistakeKind::of(part, &position, answer).is_none()
         })
-    })
+}
+
+fn with_other_ending<'a>(position: &Position<'a>) -> Position<'a> {
+    let rules = position.rules();
+    Position::leading(rules.with_misere(!rules.is_misere()), position.piles())
 }
 
 /// The pile and the take that it gave, legal or not.
-fn attempt(mistake: &Mistake) -> Option<[i64; 2]> {
-    match mistake.answer.action.as_ref()? {
+fn given_move(answer: &Answer) -> Option<[i64; 2]> {
+    match answer.action.as_ref()? {
         Ok(action) => Some([action.pile as i64, action.take.into()]),
         Err(fault) => fault.attempt.filter(|&[pile, _]| pile >= 0),
     }
@@ -185,6 +218,6 @@ fn nim_sum(piles: &[u32]) -> u32 {
 }
 
 /// Whether nine in ten are true.
-fn mostly(flags: impl ExactSizeIterator<Item = bool>) -> bool {
-    9 * flags.len() <= 10 * flags.filter(|&flag| flag).count()
+fn mostly(flags: impl Iterator<Item = bool> + Clone) -> bool {
+    9 * flags.clone().count() <= 10 * flags.filter(|&flag| flag).count()
 }

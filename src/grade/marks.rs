@@ -3,17 +3,20 @@
 use itertools::Itertools;
 
 use super::attempt::Attempt;
+use super::classes::{self, Class};
 use super::examiner::opponent;
-use super::mistake::is_right;
-use super::{Cause, Mistake, MistakeKind, Part, causes};
-use crate::game::{PositionBuf, solution};
+use super::{Cause, Mistake, MistakeKind, Part, SampleSizes, causes};
+use crate::game::PositionBuf;
 use crate::referee::{FaultKind, GameRecord, HarnessError, Player, Role, Setup, Starts, replay};
+
+/// A part that the CPU budget cuts short needs a sample of this size to be marked.
+const SMALLEST_SAMPLE: usize = 20;
 
 /// The outcome of grading one player.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Marks {
-    /// Rounded down to two decimals. `None` if the CPU budget ran out before it was settled.
+    /// Rounded down to two decimals. `None` if the CPU budget allowed too small a sample.
     pub score: Option<f64>,
     /// By [`Part`]. `None` for a part that has no positions, or that the budget did not reach.
     pub parts: [Option<PartMarks>; 4],
@@ -21,6 +24,8 @@ pub struct Marks {
     pub faults: u64,
     /// Whether time ran out anywhere, so that a faster machine might give other marks.
     pub hit_time_limit: bool,
+    /// How much it was given, if the CPU budget did not reach everything.
+    pub(crate) sample: Option<SampleSizes>,
     /// One for each kind of mistake made, the smallest first.
     pub mistakes: Vec<Mistake>,
     /// What the mistakes point to.
@@ -39,10 +44,11 @@ pub struct PartMarks {
     pub worth: f64,
     /// The answers or games that were right.
     pub right: usize,
-    /// Those that were tried. Fewer than `all` if time-outs ended the part.
+    /// Those that were tried. Fewer than `all` if broken limits or the CPU budget ended the part.
     pub tried: usize,
     /// Those that there are.
     pub all: usize,
+    pub(crate) is_ended_by_limits: bool,
 }
 
 impl PartMarks {
@@ -53,7 +59,7 @@ impl PartMarks {
 }
 
 /// The hair's breadth keeps a sum such as 84.99999999999 from losing a hundredth.
-fn hundredths(points: f64) -> f64 {
+pub(super) fn hundredths(points: f64) -> f64 {
     (100.0 * points + 1e-7).floor()
 }
 
@@ -77,8 +83,9 @@ impl Marks {
             score,
             parts,
             faults: faults.iter().map(|&(_, count)| count).sum(),
-            hit_time_limit: attempt.tried.contains(&None)
+            hit_time_limit: attempt.sample_sizes().is_some()
                 || faults.iter().any(|&(kind, _)| kind == FaultKind::Time),
+            sample: attempt.sample_sizes(),
             causes: causes::of(attempt),
             mistakes,
             lost_game,
@@ -93,8 +100,8 @@ impl Marks {
 }
 
 fn parts_and_score(attempt: &Attempt) -> ([Option<PartMarks>; 4], Option<f64>) {
-    let (rubric, positions) = (&attempt.grading.rubric, &attempt.grading.positions);
-    let is_set = |part: &Part| *part == Part::GamesWon || !positions.questions(*part).is_empty();
+    let rubric = &attempt.grading.rubric;
+    let is_set = |part: &Part| attempt.grading.size_of(*part) > 0;
     let weights: f64 = Part::ALL.into_iter().filter(is_set).map(|part| rubric.weight(part)).sum();
     let scale = rubric.total() / weights.max(f64::MIN_POSITIVE);
     let parts = Part::ALL.map(|part| {
@@ -115,28 +122,36 @@ fn score(parts: &[PartMarks], total: f64) -> f64 {
 }
 
 fn part_marks(attempt: &Attempt, part: Part, worth: f64) -> Option<PartMarks> {
-    let (grading, tried) = (attempt.grading, attempt.tried[part as usize]?);
-    if part == Part::GamesWon {
-        let (right, all) = (tried - attempt.lost_games.len(), grading.rubric.games());
-        return Some(PartMarks { share: right as f64 / tried as f64, worth, right, tried, all });
+    let (done, all) = (&attempt.parts[part as usize], attempt.grading.size_of(part));
+    if attempt.is_cut_short(part) && done.sampled < SMALLEST_SAMPLE {
+        return None;
     }
-    // Right and tried, on lost positions and on won ones. Only the choice has both.
-    let mut classes = [(0, 0); 2];
-    for (position, answer) in attempt.answered(part) {
-        let position = &position.position();
-        let (right, tried) = &mut classes[usize::from(solution::is_won(position))];
-        *right += usize::from(is_right(part, position, answer));
-        *tried += 1;
-    }
-    let classes = classes.into_iter().filter(|&(_, tried)| tried > 0).collect_vec();
-    let shares: f64 = classes.iter().map(|&(right, tried)| right as f64 / tried as f64).sum();
-    Some(PartMarks {
-        share: shares / classes.len().max(1) as f64,
-        worth,
-        right: classes.iter().map(|(right, _)| right).sum(),
-        tried,
-        all: grading.positions.questions(part).len(),
-    })
+    let (tried, is_ended_by_limits) = (done.sampled + done.smallest, done.is_ended_by_limits());
+    let (right, share) = if part == Part::GamesWon {
+        let won = tried - attempt.lost_games.len();
+        (won, won as f64 / tried as f64)
+    } else {
+        let right = done.verdicts.iter().filter(|(_, mistake)| mistake.is_none()).count();
+        (right, classes::weigh(Class::ALL.map(|class| share_of_class(attempt, part, class))))
+    };
+    Some(PartMarks { share, worth, right, tried, all, is_ended_by_limits })
+}
+
+/// The sample stands for all of its class that was not tried. The smallest positions are no fair
+/// sample, so they stand only for themselves.
+fn share_of_class(attempt: &Attempt, part: Part, class: Class) -> Option<f64> {
+    let (done, positions) = (&attempt.parts[part as usize], &attempt.grading.positions);
+    let count = |verdicts: &[(usize, Option<MistakeKind>)]| {
+        let in_class =
+            verdicts.iter().filter(|&&(index, _)| positions.class_of(part, index) == class);
+        in_class.fold((0.0, 0.0), |(right, tried), (_, mistake)| {
+            (right + f64::from(mistake.is_none()), tried + 1.0)
+        })
+    };
+    let (sample, smallest) = done.verdicts.split_at(done.sampled);
+    let ((right, tried), (small_right, small_tried)) = (count(sample), count(smallest));
+    let size = positions.size_of_class(part, class) as f64;
+    (tried > 0.0).then(|| (small_right + right * ((size - small_tried) / tried)) / size)
 }
 
 /// A rare mistake may never come up in the seeded games, but it does in one that starts there.

@@ -57,19 +57,18 @@ impl Mistake {
 
     /// Orders mistakes by their positions, the smallest first.
     pub(super) fn size(&self) -> (u64, &[u32]) {
-        (self.position.position().stones_left(), self.position.piles())
+        Self::size_of(&self.position)
+    }
+
+    pub(super) fn size_of(position: &PositionBuf) -> (u64, &[u32]) {
+        (position.position().stones_left(), position.piles())
     }
 }
 
-pub(super) fn is_right(part: Part, position: &Position, answer: &Answer) -> bool {
-    MistakeKind::of(part, position, answer).is_none()
-}
-
-/// The fault that counts against a part: a fault in choosing also leaves no move.
+/// The fault that counts against a part.
 pub(super) fn fault_in(part: Part, answer: &Answer) -> Option<&Fault> {
-    match (&answer.first, &answer.action) {
-        (Err(fault), _) => Some(fault),
-        (_, Some(Err(fault))) if part != Part::Choice => Some(fault),
-        _ => None,
+    match part {
+        Part::Choice => answer.first.as_ref().err(),
+        _ => answer.action.as_ref()?.as_ref().err(),
     }
 }

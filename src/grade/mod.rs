@@ -14,6 +14,7 @@
 mod attempt;
 mod budget;
 mod causes;
+mod classes;
 mod examiner;
 mod marks;
 mod mistake;
@@ -21,6 +22,7 @@ mod positions;
 mod rubric;
 mod status;
 
+pub(crate) use budget::SampleSizes;
 pub use causes::Cause;
 pub use marks::{Marks, PartMarks};
 pub use mistake::{Mistake, MistakeKind};
@@ -78,18 +80,25 @@ impl Grading {
     ///
     /// Mistakes seen in a shared process are confirmed with a process for each position. If any
     /// answer differs there, the whole grading is done that way.
-    ///
-    /// A player may insist that `chose_act_first` gets a possible start. One that does is graded a
-    /// second time, with only those, and keeps the better marks.
     pub fn mark(&self, player: &Player) -> Result<Marks, HarnessError> {
-        let attempt = Attempt::confirmed(self, &*player.seating, false)?;
-        let marks = Marks::of(&attempt, player)?;
-        if !attempt.is_upset_by_non_starts() {
-            return Ok(marks);
+        self.mark_sample(player, None)
+    }
+
+    /// With `sizes`, it is given as much as in an earlier grading, whatever that costs.
+    fn mark_sample(
+        &self,
+        player: &Player,
+        sizes: Option<SampleSizes>,
+    ) -> Result<Marks, HarnessError> {
+        Marks::of(&Attempt::confirmed(self, &*player.seating, sizes)?, player)
+    }
+
+    /// How many positions or games a part has.
+    fn size_of(&self, part: Part) -> usize {
+        match part {
+            Part::GamesWon => self.rubric.games(),
+            _ => self.positions.questions(part).len(),
         }
-        let again = Marks::of(&Attempt::confirmed(self, &*player.seating, true)?, player)?;
-        // A grading that ran out of budget might have been the better one.
-        Ok(if again.score.is_some() && again.score < marks.score { marks } else { again })
     }
 
     /// What playing at random scores.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
+use super::classes::Class;
 use super::{Part, Rubric};
 use crate::game::{Position, PositionBuf, Rules, solution};
 use crate::referee::{Purpose, Setup, Starts};
@@ -14,10 +16,31 @@ pub(super) struct TestPositions {
     /// Shuffled, so that the first few are a fair sample of them all.
     pub all: Vec<PositionBuf>,
     pub is_exhaustive: bool,
-    /// Indexes of the positions that are won, that are lost, and that a game can start from.
-    won: Vec<usize>,
-    lost: Vec<usize>,
-    starts: Vec<usize>,
+    /// By part.
+    parts: [Questions; 4],
+}
+
+#[derive(Default)]
+struct Questions {
+    /// The indexes of a part's positions. The classes take turns, so that a sample has them all.
+    order: Vec<usize>,
+    /// The class of each position of the part, by index, and how many each class has.
+    classes: Vec<Class>,
+    sizes: [usize; 3],
+}
+
+impl Questions {
+    fn new(part: Part, indexes: Vec<usize>, all: &[PositionBuf]) -> Self {
+        let mut questions = Self { classes: vec![Class::Won; all.len()], ..Self::default() };
+        let ranked = indexes.into_iter().map(|index| {
+            let class = Class::of(part, &all[index].position());
+            questions.classes[index] = class;
+            questions.sizes[class as usize] += 1;
+            (questions.sizes[class as usize], index)
+        });
+        questions.order = ranked.sorted().map(|(_, index)| index).collect();
+        questions
+    }
 }
 
 impl TestPositions {
@@ -48,23 +71,27 @@ impl TestPositions {
             Starts::Drawn(stones) => piles[index].iter().all(|pile| stones.contains(pile)),
             Starts::Fixed(starts) => starts.contains(&piles[index]),
         };
-        Self {
-            starts: (0..positions.len()).filter(is_start).collect(),
-            all: positions,
-            is_exhaustive: sample.is_none(),
-            won,
-            lost,
-        }
+        let starts = (0..positions.len()).filter(is_start).collect();
+        let parts = [
+            Questions::new(Part::Choice, starts, &positions),
+            Questions::new(Part::WinningMoves, won, &positions),
+            Questions::new(Part::LostMoves, lost, &positions),
+            Questions::default(),
+        ];
+        Self { all: positions, is_exhaustive: sample.is_none(), parts }
     }
 
     /// The indexes of a part's positions, in their order.
     pub fn questions(&self, part: Part) -> &[usize] {
-        match part {
-            Part::Choice => &self.starts,
-            Part::WinningMoves => &self.won,
-            Part::LostMoves => &self.lost,
-            Part::GamesWon => &[],
-        }
+        &self.parts[part as usize].order
+    }
+
+    pub fn class_of(&self, part: Part, index: usize) -> Class {
+        self.parts[part as usize].classes[index]
+    }
+
+    pub fn size_of_class(&self, part: Part, class: Class) -> usize {
+        self.parts[part as usize].sizes[class as usize]
     }
 }
 

@@ -31,8 +31,14 @@ impl Part {
 pub struct Rubric {
     total: f64,
     cpu_seconds: f64,
+    #[serde(skip_serializing_if = "is_zero")]
+    slip_cost: f64,
     weights: Weights,
     samples: Samples,
+}
+
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
 }
 
 #[derive(Deserialize)]
@@ -40,6 +46,7 @@ pub struct Rubric {
 struct Unchecked {
     total: f64,
     cpu_seconds: f64,
+    slip_cost: f64,
     weights: Weights,
     samples: Samples,
 }
@@ -66,7 +73,8 @@ impl Default for Unchecked {
     fn default() -> Self {
         Self {
             total: 100.0,
-            cpu_seconds: 600.0,
+            cpu_seconds: 60.0,
+            slip_cost: 0.0,
             weights: Weights::default(),
             samples: Samples::default(),
         }
@@ -94,13 +102,14 @@ impl TryFrom<Unchecked> for Rubric {
     type Error = RubricError;
 
     fn try_from(unchecked: Unchecked) -> Result<Self, RubricError> {
-        let Unchecked { total, cpu_seconds, weights, samples } = unchecked;
+        let Unchecked { total, cpu_seconds, slip_cost, weights, samples } = unchecked;
         within("total", total, 0.01..=1e6)?;
         within("cpu_seconds", cpu_seconds, 0.1..=1e6)?;
+        within("slip_cost", slip_cost, 0.0..=total)?;
         within("samples.games", samples.games, 1..=1_000_000)?;
         within("samples.positions", samples.positions, 100..=2_000_000)?;
         within("samples.all_up_to", samples.all_up_to, 0..=2_000_000)?;
-        let rubric = Self { total, cpu_seconds, weights, samples };
+        let rubric = Self { total, cpu_seconds, slip_cost, weights, samples };
         let weights = Part::ALL.map(|part| rubric.weight(part));
         weights.into_iter().try_for_each(|weight| within("each weight", weight, 0.0..=1e6))?;
         if weights == [0.0; 4] {
@@ -123,8 +132,8 @@ fn within<T: PartialOrd + Display>(
 
 impl Default for Rubric {
     fn default() -> Self {
-        let Unchecked { total, cpu_seconds, weights, samples } = Unchecked::default();
-        Self { total, cpu_seconds, weights, samples }
+        let Unchecked { total, cpu_seconds, slip_cost, weights, samples } = Unchecked::default();
+        Self { total, cpu_seconds, slip_cost, weights, samples }
     }
 }
 
@@ -149,7 +158,12 @@ impl Rubric {
         self.total
     }
 
-    /// The CPU time after which a submission is set aside for review.
+    /// The points that each repaired slip of the interface costs.
+    pub fn slip_cost(&self) -> f64 {
+        self.slip_cost
+    }
+
+    /// The CPU time for one submission. One that needs more is marked on a sample.
     pub fn cpu_seconds(&self) -> f64 {
         self.cpu_seconds
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grading, Marks, Mistake};
-use crate::submission::{Prepared, RejectionKind};
+use super::marks::hundredths;
+use super::{Grading, Marks, Mistake, SampleSizes};
+use crate::submission::{Prepared, Rejection, RejectionKind};
 
 /// The `status` column of the grades.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,49 +44,56 @@ pub(crate) struct Grade {
 #[derive(Clone, Debug)]
 pub(crate) enum Reason {
     /// What was found scores this much, but it may not be what its author meant.
-    Doubt { score: f64, why: String },
-    /// It could not be built or started, with this message.
-    Rejected(String),
-    /// The CPU budget ran out before its score was settled.
+    Doubt { score: f64, why: Rejection },
+    /// It could not be built or started.
+    Rejected(Rejection),
+    /// The CPU budget allowed too small a sample.
     OverBudget,
     /// The harness failed, with this message.
     Failed(String),
 }
 
 impl Grading {
-    /// Grades a submission, if it could be built.
-    pub(crate) fn grade(&self, prepared: &Prepared) -> Grade {
+    /// Grades a submission, if it could be built. `sizes` are those of an earlier grading of it.
+    pub(crate) fn grade(&self, prepared: &Prepared, sizes: Option<SampleSizes>) -> Grade {
         let unmarked =
             |status, score, reason| Grade { status, score, marks: None, reasons: vec![reason] };
-        let marks = match prepared.player.as_ref().map(|player| self.mark(player)) {
+        let failed = |why| unmarked(Status::Error, None, Reason::Failed(why));
+        let marks = match prepared.player.as_ref().map(|player| self.mark_sample(player, sizes)) {
             Ok(Ok(marks)) => marks,
-            Ok(Err(error)) => {
-                return unmarked(Status::Error, None, Reason::Failed(error.to_string()));
-            }
+            Ok(Err(error)) => return failed(error.to_string()),
             Err(rejection) => {
                 let (status, score) = match rejection.kind {
                     RejectionKind::CompileError => (Status::CompileError, Some(0.0)),
                     RejectionKind::NoStrategy => (Status::NoStrategy, Some(0.0)),
                     RejectionKind::NeedsReview => (Status::NeedsReview, None),
+                    RejectionKind::Error => return failed(rejection.message.clone()),
                 };
-                return unmarked(status, score, Reason::Rejected(rejection.message.clone()));
+                return unmarked(status, score, Reason::Rejected(rejection.clone()));
             }
         };
-        let mut faults = marks.mistakes.iter().filter_map(Mistake::fault);
-        let lack =
-            faults.find_map(|fault| Some(format!("it met {fault}: {}", fault.missing?.remedy())));
+        let in_games = marks.lost_game.iter().flat_map(|game| &game.forfeit);
+        let mut faults = marks.mistakes.iter().filter_map(Mistake::fault).chain(in_games);
+        let lack = faults.find_map(|fault| {
+            Some(Rejection::for_review(format!("it met {fault}"), fault.missing?.remedy()))
+        });
         let (status, reasons) = match marks.score {
             Some(_) => (Status::Graded, Vec::new()),
             None => (Status::NeedsReview, vec![Reason::OverBudget]),
         };
-        self.with_doubt(Grade { status, score: marks.score, marks: Some(marks), reasons }, lack)
+        let cost = self.rubric.slip_cost() * prepared.notes.slips.len() as f64;
+        let score = marks.score.map(|score| match cost {
+            0.0 => score,
+            _ => hundredths((score - cost).max(0.0)) / 100.0,
+        });
+        self.with_doubt(Grade { status, score, marks: Some(marks), reasons }, lack)
     }
 
-    /// Holds back any score but a full one, if there is a reason to doubt it.
-    pub(crate) fn with_doubt(&self, mut grade: Grade, doubt: Option<String>) -> Grade {
-        if let Some((score, why)) =
-            grade.score.filter(|&score| score < self.rubric.total()).zip(doubt)
-        {
+    /// Holds back the score if there is a reason to doubt it, unless every answer was right.
+    pub(crate) fn with_doubt(&self, mut grade: Grade, doubt: Option<Rejection>) -> Grade {
+        let is_flawless =
+            grade.marks.as_ref().is_some_and(|it| it.score == Some(self.rubric.total()));
+        if let Some((score, why)) = grade.score.filter(|_| !is_flawless).zip(doubt) {
             (grade.status, grade.score) = (Status::NeedsReview, None);
             grade.reasons.insert(0, Reason::Doubt { score, why });
         }

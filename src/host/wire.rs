@@ -28,6 +28,8 @@ pub enum Tag {
     ForkAlone,
     /// To the host: fork a worker that many games share.
     ForkShared,
+    /// To the host: be the worker of one game yourself, with the threads that start-up left.
+    PlayUnforked,
     /// To a worker: some calls. For each, the number of its game with a [`CallKind`] added, the
     /// game's key unless it is a move, and the piles.
     Calls,
@@ -70,6 +72,9 @@ pub enum CallKind {
     FirstChoice = 2 << 16,
 }
 
+/// Added to a kind of call that begins a game: the player is not asked to choose.
+pub const UNASKED: u32 = 4 << 16;
+
 /// Answers that do not fit in two words. The glue of each language passes the faults by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
@@ -86,6 +91,8 @@ pub enum Special {
     MissingPackage = 7,
     /// An exception, about a file that the author's machine may have.
     MissingFile = 8,
+    /// An exception, about a way of being called that the glue does not know.
+    UnknownInterface = 9,
 }
 
 /// What a [`Tag::Note`] is about.
@@ -96,6 +103,10 @@ pub enum Note {
     Repair = 0,
     /// Start-up has used its key, for a random number or the time. There is no text.
     KeyUsed = 1,
+    /// A repair of a slip of the interface.
+    Slip = 2,
+    /// An installed package that it has imported, with what tells its versions apart.
+    Package = 3,
 }
 
 /// The rules, as `nim_arena_rules` gives them to the glue.

@@ -5,15 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::tree::Item;
+use super::load::Item;
 use crate::language::patterns::reach;
 use crate::language::source::stem;
 use crate::language::{self, Evidence};
 use crate::submission::SourceFile;
-
-/// Folders that divide one project, where any others would divide students.
-const PROJECT_FOLDERS: &[&str] =
-    &["", "headers", "inc", "include", "lib", "source", "sources", "src"];
 
 /// Readable files by path, and which of them ask for which.
 pub(super) struct Files {
@@ -65,17 +61,33 @@ impl Files {
         reach(path, |from| self.wants(from).chain(self.wanted_by(from)).cloned().collect())
     }
 
-    /// Whether there is one strategy, and it is spread over the usual folders of a project.
-    pub fn is_one_project(&self) -> bool {
-        let strategies =
-            self.files.keys().filter(|path| self.evidence(path) == Evidence::Implements);
-        let Ok(only) = strategies.exactly_one() else { return false };
-        let top = |path: &str| path.split_once('/').unwrap_or_default().0.to_lowercase();
-        let (used, linked) = (self.used_by(only), self.linked_to(only));
-        let is_usual = |path: &String| PROJECT_FOLDERS.contains(&top(path).as_str());
-        let is_package = |path: &String| top(only).is_empty() && used.contains(path);
-        linked.iter().any(|path| top(path) != top(only))
-            && linked.iter().all(|path| is_usual(path) || is_package(path))
+    /// The files that implement the interface.
+    pub fn implementations(&self) -> impl Iterator<Item = &str> {
+        self.with_evidence(Evidence::Implements)
+    }
+
+    /// Those, and the files that resemble one without being linked to any.
+    pub fn strategies(&self) -> impl Iterator<Item = &str> {
+        let stands_alone = |path: &&str| {
+            let mut links = self.wants(path).chain(self.wanted_by(path));
+            links.all(|other| self.evidence(other) < Evidence::Implements)
+        };
+        self.implementations().chain(self.with_evidence(Evidence::Resembles).filter(stands_alone))
+    }
+
+    /// The sources that a linker would join to this one, though it names none of them.
+    pub fn completing(&self, path: &str) -> impl Iterator<Item = &String> {
+        let file = self.files.get(path).map(|(file, _)| file);
+        let completes = move |other: &SourceFile| {
+            file.is_some_and(|file| {
+                other.language().is_some_and(|it| file.is_in(it) && it.completes(other, file))
+            })
+        };
+        self.files.iter().filter(move |(_, (other, _))| completes(other)).map(|(path, _)| path)
+    }
+
+    fn with_evidence(&self, wanted: Evidence) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(move |(_, it)| it.1 == wanted).map(|(path, _)| path.as_str())
     }
 
     fn wants(&self, path: &str) -> impl Iterator<Item = &String> {

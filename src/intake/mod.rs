@@ -1,21 +1,31 @@
 //! Finds the submissions in files, folders and archives, as people and platforms lay them out.
 //!
-//! `docs/submissions.md` states the rules. Nothing is written to disk here.
+//! `docs/submissions.md` states the rules. A download is first divided by its names, and only then
+//! are each student's files read, within limits of their own.
 
 mod archive;
+mod doubts;
 mod layout;
 mod links;
+mod load;
 mod loose;
 mod names;
 mod neighbours;
+mod numbers;
+mod parcel;
 mod pick;
-mod platform;
+mod platforms;
+mod project;
 mod tree;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::submission::Submission;
+use itertools::Itertools;
+
+use crate::digest::sha256;
+use crate::submission::{SourceFile, Submission};
+use layout::Division;
 
 /// The outcome of a search.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +36,8 @@ pub struct Found {
     pub from_path: Vec<usize>,
     /// Files that belong to no submission.
     pub ignored: Vec<String>,
+    /// The course platforms whose downloads the paths were read as.
+    pub platforms: Vec<&'static str>,
 }
 
 /// Why a path cannot be searched.
@@ -45,19 +57,26 @@ pub enum IntakeError {
 
 /// Takes all that is in a folder as one author's, however much or little that is.
 pub(crate) fn find_one(path: &Path) -> Result<Submission, IntakeError> {
-    layout::whole(path)
+    layout::whole(path).map(|parcel| parcel.open(|_| false).submission)
 }
 
 /// Finds the submissions under these paths, and gives each a name that is not among `taken`.
 pub fn find(paths: &[impl AsRef<Path>], taken: &[&str]) -> Result<Found, IntakeError> {
-    let (mut unnamed, mut ignored) = (Vec::new(), Vec::new());
+    let (mut found, mut unnamed) = (Found::default(), Vec::new());
     for (index, path) in paths.iter().map(AsRef::as_ref).enumerate() {
-        let parcels = layout::parcels(path, &mut ignored)?;
+        let Division { parcels, ignored, platform } = layout::divide(path)?;
         if parcels.is_empty() {
             return Err(IntakeError::Empty(path.to_owned()));
         }
-        unnamed.extend(parcels.into_iter().map(|parcel| (parcel, index)));
+        found.ignored.extend(ignored);
+        found.platforms.extend(platform.filter(|platform| !found.platforms.contains(platform)));
+        let items = parcels.iter().flat_map(|parcel| parcel.items.iter().flatten());
+        let copies = items.filter_map(|item| Some(sha256(item.file()?.in_memory()?))).counts();
+        let is_handout = |file: &SourceFile| {
+            file.in_memory().is_some_and(|it| copies.get(&sha256(it)) > Some(&1))
+        };
+        unnamed.extend(parcels.into_iter().map(|parcel| (parcel.open(is_handout), index)));
     }
-    let (submissions, from_path) = names::assign(unnamed, taken).into_iter().unzip();
-    Ok(Found { submissions, from_path, ignored })
+    (found.submissions, found.from_path) = names::assign(unnamed, taken).into_iter().unzip();
+    Ok(found)
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::layout::Unnamed;
-use crate::submission::{Solution, Submission};
+use super::parcel::Unnamed;
+use crate::submission::Submission;
 
 /// Names that clash all take the first of their other names that tells them apart. The same path
 /// given twice is numbered instead.
@@ -21,7 +21,7 @@ pub(super) fn assign<T>(parcels: Vec<(Unnamed, T)>, taken: &[&str]) -> Vec<(Subm
     let groups = clashing.into_iter().into_group_map_by(|(parcel, _)| parcel.name_at(0).to_owned());
     for (_, mut group) in groups.into_iter().sorted_by(|(a, _), (b, _)| a.cmp(b)) {
         group.sort_by_cached_key(|(parcel, _)| {
-            let hash = parcel.submission.solution.as_ref().ok().map(Solution::hash);
+            let hash = parcel.submission.solution.as_ref().ok().map(|it| it.hash().to_owned());
             (parcel.other_names.last().cloned(), hash)
         });
         let free_names = |level| {

@@ -1,135 +1,128 @@
-//! Picks the strategy among one author's files, with the files that it needs.
+//! Picks the strategy among one author's files, with all that it may need.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::doubts;
 use super::links::Files;
-use super::tree::{Body, Item};
-use crate::language::patterns::{captured, pattern};
-use crate::language::source::extension;
+use super::load::{Body, Item};
+use super::tree::unreadable;
 use crate::language::{self, Evidence};
-use crate::submission::{Rejection, RejectionKind, Solution, SourceFile, Submission};
+use crate::submission::{Rejection, Solution, SourceFile, Submission};
 
-/// The submission made of one author's items, still without a name.
-pub(super) fn submission(mut items: Vec<Item>) -> Submission {
-    items.retain(|item| !item.path.is_empty() && !item.path.ends_with('/'));
-    items.sort_by(|a, b| a.path.cmp(&b.path).then(b.version.cmp(&a.version)));
-    let versions = items.iter().map(|item| (item.top().to_owned(), item.version));
-    let newest = versions.into_grouping_map().max();
-    let replaced = items.extract_if(.., |item| item.version < newest[item.top()]);
-    let mut ignored =
-        replaced.map(|it| format!("{} (replaced by a later upload)", it.path)).collect_vec();
+/// The submission made of one author's items, still without a name. `is_handout` tells a file that
+/// other students have too.
+pub(super) fn submission(
+    mut items: Vec<Item>,
+    is_handout: impl Fn(&SourceFile) -> bool,
+) -> Submission {
+    items.sort_by(|a, b| a.path.cmp(&b.path));
+    items.dedup_by(|a, b| a.path == b.path);
+    let wrapper = common_folder(items.iter().map(|item| &*item.path)).len();
+    items.iter_mut().for_each(|item| item.path.replace_range(..wrapper, ""));
 
-    let mut solution = solution(&items);
-    let used: HashSet<_> =
-        solution.iter().flat_map(|it| &it.files).map(|file| &file.path).collect();
-    items.retain(|item| !used.contains(&item.path));
-    let doubt = items.iter().find_map(unread);
-    ignored.extend(items.into_iter().map(|item| item.path));
-    solution.iter_mut().for_each(drop_common_folders);
-    Submission {
-        name: String::new(),
-        student_id: None,
-        late: false,
-        solution,
-        doubt,
-        ignored,
-        origin: String::new(),
-        start_up: None,
-    }
+    let files = Files::of(&items);
+    let mut submission = match entry(&items, &files) {
+        Ok(entry) => with_solution(entry, &mut items, &files),
+        Err(why) => Submission::new(Err(why)),
+    };
+    let is_own = |item: &&Item| {
+        !doubts::is_read_me(&item.path) && !item.file().is_some_and(|it| is_handout(&it))
+    };
+    submission.doubt = items
+        .iter()
+        .filter(is_own)
+        .find_map(doubts::unread)
+        .filter(|_| submission.solution.is_ok());
+    items.retain(|item| !submission.has_in_solution(&item.path));
+    submission.unused = items.iter().filter_map(Item::file).collect();
+    submission.ignored = items.into_iter().map(|item| item.path).collect();
+    submission
 }
 
-fn solution(items: &[Item]) -> Result<Solution, Rejection> {
-    let files = Files::of(items);
-    let entry = entry(items, &files)?;
+/// Takes out of `items` those that the code names.
+fn with_solution(entry: SourceFile, items: &mut Vec<Item>, files: &Files) -> Submission {
     let (language, _) = language::recognise(&entry);
-    let mut needed = files.used_by(&entry.path);
+    let mut named = files.used_by(&entry.path);
     if language.has_unnamed_dependencies() {
         // The linker or the interpreter will take from these only what is called for.
-        let is_helper = |path: &String| files.evidence(path) < Evidence::Implements;
+        let least_rival = files.evidence(&entry.path).max(Evidence::Resembles);
+        let is_helper = |path: &String| files.evidence(path) < least_rival;
         let helpers = files
             .files
             .keys()
             .filter(|it| language::of_path(it) == Some(language) && is_helper(it));
-        needed.extend(helpers.flat_map(|path| files.used_by(path)).filter(is_helper));
+        named.extend(helpers.flat_map(|path| files.used_by(path)).filter(is_helper));
     }
-    needed.remove(&entry.path);
-    let others = needed.iter().map(|path| files.files[path].0.clone());
-    Ok(Solution { language, files: [entry].into_iter().chain(others).collect() })
+    let root = working_folder(&named, files);
+    // It may open any other file by a name that it computes, so only what cannot be data stays out.
+    let travels = |path: &str| {
+        let is_rival = files.evidence(path) >= Evidence::Resembles;
+        named.contains(path) || path.starts_with(&root) && !is_rival && !doubts::is_document(path)
+    };
+    let others = files.files.iter().filter(|(path, _)| **path != entry.path && travels(path));
+    let all = [&entry].into_iter().chain(others.map(|(_, (file, _))| file));
+    let all = all.map(|file| file.moved(file.path[root.len()..].to_owned())).collect();
+    items.retain(|item| !named.contains(&item.path));
+    Submission { root, ..Submission::new(Solution::new(language, all).map_err(unreadable)) }
+}
+
+/// The folder that its author ran it in, as far as can be told: the innermost one with all the
+/// files that its code names, and with the folders that it seems to open.
+fn working_folder(named: &BTreeSet<String>, files: &Files) -> String {
+    let sources =
+        named.iter().map(|path| &files.files[path].0).filter(|it| it.language().is_some());
+    let innermost = common_folder(named.iter().map(String::as_str));
+    let outside = files.files.keys().filter(|path| !path.starts_with(innermost));
+    let folders = outside.filter_map(|path| {
+        let above = common_folder([innermost, path.as_str()].into_iter());
+        Some((above, path[above.len()..].split_once('/')?.0))
+    });
+    let opened = folders
+        .unique()
+        .filter(|(_, name)| sources.clone().any(|it| doubts::seems_to_open(it, name)));
+    opened.map(|(above, _)| above).min().unwrap_or(innermost).to_owned()
+}
+
+/// The folders that all these paths begin with, with the last `/`.
+fn common_folder<'a>(paths: impl Iterator<Item = &'a str>) -> &'a str {
+    let folders = paths.map(|path| &path[..path.rfind('/').map_or(0, |slash| slash + 1)]);
+    let common = folders.reduce(|a, b| {
+        let parts = a.split_inclusive('/').zip(b.split_inclusive('/'));
+        &a[..parts.take_while(|(a, b)| a == b).map(|(part, _)| part.len()).sum()]
+    });
+    common.unwrap_or_default()
 }
 
 /// The file that has the most of a strategy.
 fn entry(items: &[Item], files: &Files) -> Result<SourceFile, Rejection> {
     let evidence = |item: &Item| files.evidence(&item.path);
     let best = items.iter().map(evidence).fold(Evidence::None, Evidence::max);
-    if best < Evidence::Implements
-        && let Some(unread) = items.iter().find_map(unread)
+    let is_telling = |item: &&Item| best == Evidence::None || !doubts::is_read_me(&item.path);
+    if best < Evidence::Resembles
+        && let Some(unread) = items.iter().filter(is_telling).find_map(doubts::unread)
     {
-        return Err(RejectionKind::NeedsReview.because(unread));
+        return Err(unread);
     }
     let has_source = items
         .iter()
         .any(|it| language::of_path(&it.path).is_some() && evidence(it) == Evidence::None);
-    let candidates = items.iter().filter(|item| best > Evidence::None && evidence(item) == best);
-    // A binary beside source is what that source was compiled to.
-    let mut candidates =
-        candidates.filter_map(Item::file).filter(|it| !(has_source && it.is_binary()));
-    let entry = candidates.next().ok_or_else(|| no_strategy(items))?;
-    let rivals =
-        candidates.filter(|other| other.text() != entry.text()).map(|it| it.path).join(" and ");
-    if !rivals.is_empty() && matches!(best, Evidence::Implements | Evidence::Executable) {
-        return Err(RejectionKind::NeedsReview.because(format!(
-            "there is more than one solution, in {} and {rivals}: remove all but one, or if they \
-             are different students', give their folder as a path of its own",
-            entry.path,
-        )));
+    let is_candidate = |item: &&Item| {
+        // A binary beside source is what that source was compiled to.
+        let is_compiled = has_source && matches!(&item.body, Body::File(file) if file.is_binary());
+        best > Evidence::None && evidence(item) == best && !is_compiled
+    };
+    let mut candidates = items.iter().filter(is_candidate).filter_map(Item::file);
+    let entry = candidates.next().ok_or_else(|| doubts::no_strategy(items))?;
+    let differs = |other: &SourceFile| other.text() != entry.text() || !other.may_be_text();
+    let rivals = candidates.filter(differs).map(|it| it.path).join(" and ");
+    if !rivals.is_empty() && (best >= Evidence::Resembles || best == Evidence::Executable) {
+        return Err(Rejection::for_review(
+            format!("there is more than one solution, in {} and {rivals}", entry.path),
+            "remove all but one, or if they are different students', give their folder as a path of \
+             its own",
+        ));
     }
     Ok(entry)
-}
-
-/// Why an item that may hold a solution was not taken for one.
-pub(super) fn unread(item: &Item) -> Option<String> {
-    let path = &item.path;
-    match &item.body {
-        Body::Unreadable(why) => Some(format!("{path} was not read: {why}")),
-        _ if path == "link.html" => Some("a link was handed in: fetch what it leads to".to_owned()),
-        Body::File(file) if language::of_path(path).is_none() && !file.is_executable() => {
-            class_name(file.text())?;
-            Some(format!(
-                "{path} seems to hold code, but '.{}' is not a source file's extension: save the \
-                 code as one",
-                extension(path),
-            ))
-        }
-        _ => None,
-    }
-}
-
-/// `myAI`, or what was meant for it.
-fn class_name(text: &str) -> Option<&str> {
-    captured(pattern!(r"(?i)\b(?:class|struct)\s+(my_?ai)\b"), text).next()
-}
-
-fn no_strategy(items: &[Item]) -> Rejection {
-    let mut sources = items.iter().filter_map(Item::file).filter(|file| file.language().is_some());
-    let misnamed = sources.find_map(|file| {
-        let wanted = file.language()?.strategy().rsplit(' ').next()?;
-        let name = class_name(file.text()).filter(|&name| name != wanted)?;
-        Some(format!("{} has '{name}', but the name must be exactly '{wanted}'", file.path))
-    });
-    let nothing =
-        || format!("no file has {}", language::ALL.iter().map(|it| it.strategy()).join(", or "));
-    RejectionKind::NoStrategy.because(misnamed.unwrap_or_else(nothing))
-}
-
-/// Makes paths begin where the files part ways, so that wrapping folders change nothing.
-fn drop_common_folders(solution: &mut Solution) {
-    while let Some((folder, _)) = solution.entry().path.split_once('/') {
-        let prefix = format!("{folder}/");
-        if !solution.files.iter().all(|file| file.path.starts_with(&prefix)) {
-            break;
-        }
-        solution.files.iter_mut().for_each(|file| file.path.replace_range(..prefix.len(), ""));
-    }
 }

@@ -1,214 +1,158 @@
-//! Reads a folder into a flat list of items, with each zip in it opened like a folder.
+//! Folders and zips as one tree, which is opened only as far as it is looked into.
 
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::archive;
+use super::archive::Archive;
 use crate::decode;
-use crate::language::source::{extension, file_name};
-use crate::language::{self, SourceFile};
-
-const MIB: u64 = 1 << 20;
-const LARGEST_SOURCE: u64 = 8 * MIB;
-const LARGEST_PROGRAM: u64 = 128 * MIB;
-const LARGEST_INNER_ZIP: u64 = 512 * MIB;
-const MOST_BYTES: u64 = 2048 * MIB;
-const MOST_FILES: u64 = 200_000;
-const DEEPEST_FOLDER: usize = 40;
-const DEEPEST_ZIP: usize = 4;
-
-/// Never read: no strategy needs them.
-const BULK: &[&str] = &[
-    "a", "bmp", "db", "dll", "doc", "docx", "exe", "gch", "gif", "idb", "ilk", "ipch", "jpeg",
-    "jpg", "lib", "mov", "mp4", "o", "obj", "pch", "pdb", "pdf", "png", "ppt", "pptx", "pyc",
-    "sdf", "so", "xls", "xlsx",
-];
-const OTHER_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
+use crate::language::source::extension;
+use crate::submission::Rejection;
 
 const LITTER: &[&str] =
     &["__macosx", "__pycache__", "cmakefiles", "desktop.ini", "node_modules", "thumbs.db", "venv"];
 
-pub(super) const IS_A_LINK: &str = "it is a link: put the file itself there";
-
-/// A file, or an empty folder.
+/// A file, a folder or a zip.
 #[derive(Clone)]
-pub(super) struct Item {
-    /// Below the folder being read, with `/` between parts. A zip is a part like any folder.
-    pub path: String,
-    pub body: Body,
-    /// Of two versions of a solution, the one with the higher number is the later.
-    pub version: u64,
+pub(super) struct Node {
+    pub name: String,
+    pub kind: Kind,
 }
 
 #[derive(Clone)]
-pub(super) enum Body {
-    File(SourceFile),
-    Skipped,
-    /// It may hold a solution, but cannot be read. With the cause and the remedy.
-    Unreadable(String),
+pub(super) enum Kind {
+    DiskFolder(PathBuf),
+    DiskFile(PathBuf),
+    ZipFolder(Rc<[Node]>),
+    /// With its index, and the size that it claims to have.
+    ZipEntry(Rc<Archive>, usize, u64),
+    Link,
 }
 
-impl Item {
-    /// The first part of its path.
-    pub fn top(&self) -> &str {
-        self.path.split('/').next().unwrap_or_default()
+/// How large a folder or a zip may be to be opened at all.
+#[derive(Clone, Copy)]
+pub(super) struct Capacity {
+    pub files: usize,
+    pub bytes: u64,
+}
+
+impl Capacity {
+    pub const DOWNLOAD: Self = Self { files: 1_000_000, bytes: 8 << 30 };
+    pub const SUBMISSION: Self = Self { files: 2000, bytes: 256 << 20 };
+
+    pub fn too_many_files(self) -> Rejection {
+        Rejection::for_review(format!("it holds more than {} files", self.files), TRIM)
     }
 
-    pub fn file(&self) -> Option<SourceFile> {
-        let Body::File(file) = &self.body else { return None };
-        let mut file = file.clone();
-        file.path.clone_from(&self.path);
-        Some(file)
+    pub fn too_large(self) -> Rejection {
+        Rejection::for_review(format!("it holds more than {} MiB", self.bytes >> 20), TRIM)
     }
+}
+
+pub(super) const TRIM: &str = "take out what the strategy does not need";
+
+impl Node {
+    /// What is at a path that the user chose, even through a link.
+    pub fn at(path: &Path, name: String) -> Self {
+        let kind = if path.is_dir() { Kind::DiskFolder } else { Kind::DiskFile };
+        Self { name, kind: kind(path.to_owned()) }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.kind, Kind::DiskFolder(_) | Kind::ZipFolder(_))
+    }
+
+    pub fn is_container(&self) -> bool {
+        self.is_folder() || extension(&self.name) == "zip"
+    }
+
+    pub fn renamed(&self, name: &str) -> Self {
+        Self { name: name.to_owned(), kind: self.kind.clone() }
+    }
+
+    /// What a container holds, by name. A student's link could lead to any file, so links are
+    /// followed only in the folder of a whole download, which is the teacher's own.
+    pub fn children(
+        &self,
+        capacity: Capacity,
+        follows_links: bool,
+    ) -> Result<Vec<Self>, Rejection> {
+        let children = match &self.kind {
+            Kind::ZipFolder(children) => children.to_vec(),
+            Kind::DiskFolder(folder) => {
+                list(folder, capacity, follows_links).map_err(unreadable)?
+            }
+            Kind::DiskFile(path) => Archive::open(open(path).map_err(unreadable)?, capacity)?,
+            Kind::ZipEntry(_, _, size) if *size > capacity.bytes => {
+                return Err(capacity.too_large());
+            }
+            Kind::ZipEntry(..) | Kind::Link => Archive::open(
+                self.read(|content, _| {
+                    let mut copy = tempfile::tempfile()?;
+                    io::copy(&mut content.take(capacity.bytes), &mut copy)?;
+                    copy.rewind().map(|()| copy)
+                })?,
+                capacity,
+            )?,
+        };
+        if children.len() > capacity.files {
+            return Err(capacity.too_many_files());
+        }
+        let is_environment = children.iter().any(|child| child.name == "pyvenv.cfg");
+        Ok(if is_environment { Vec::new() } else { children })
+    }
+
+    /// Gives `take` the content of a file, and the size that it claims to have.
+    pub fn read<T>(
+        &self,
+        take: impl FnOnce(&mut dyn Read, u64) -> io::Result<T>,
+    ) -> Result<T, Rejection> {
+        match &self.kind {
+            Kind::DiskFile(path) => open(path)
+                .and_then(|file| take(&mut &file, file.metadata()?.len()))
+                .map_err(unreadable),
+            Kind::ZipEntry(archive, index, size) => {
+                archive.read(*index, |content| take(content, *size))
+            }
+            Kind::Link => Err(Rejection::for_review("it is a link", "put the file itself there")),
+            Kind::DiskFolder(_) | Kind::ZipFolder(_) => {
+                Err(unreadable(io::ErrorKind::IsADirectory.into()))
+            }
+        }
+    }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    // Opening a pipe would wait for ever.
+    if path.metadata()?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("it is not an ordinary file"))
+    }
+}
+
+fn list(folder: &Path, capacity: Capacity, follows_links: bool) -> io::Result<Vec<Node>> {
+    let is_kept = |entry: &fs::DirEntry| !is_litter(&entry.file_name().to_string_lossy());
+    let entries = fs::read_dir(folder)?.filter(|entry| entry.as_ref().map_or(true, is_kept));
+    let mut entries = entries.take(capacity.files + 1).collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    let names = entries.iter().map(|entry| entry.file_name().into_encoded_bytes());
+    let nodes = entries.iter().zip(decode::names(names.collect())).map(|(entry, name)| match entry
+        .path()
+    {
+        path if path.is_symlink() && !follows_links => Node { name, kind: Kind::Link },
+        path => Node::at(&path, name),
+    });
+    Ok(nodes.collect())
+}
+
+pub(super) fn unreadable(error: io::Error) -> Rejection {
+    Rejection::for_review(format!("it cannot be read ({error})"), "mend that, or ask for it again")
 }
 
 /// What operating systems, editors and build tools leave behind.
 pub(super) fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with('.') || name.starts_with("cmake-build-") || LITTER.contains(&name.as_str())
-}
-
-/// Collects items within the limits. Its errors are causes to show to a person.
-#[derive(Default)]
-pub(super) struct Reader {
-    pub items: Vec<Item>,
-    bytes: u64,
-    files: u64,
-    zips_open: usize,
-}
-
-impl Reader {
-    /// Reads a folder's entries, and puts `prefix` before their names.
-    pub fn folder(&mut self, folder: &Path, prefix: &str) -> Result<(), String> {
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries = entries.map_err(|error| error.to_string())?;
-        entries.retain(|entry| !is_litter(&entry.file_name().to_string_lossy()));
-        entries.sort_by_key(fs::DirEntry::file_name);
-        if entries.is_empty() && !prefix.is_empty() {
-            self.push(prefix.to_owned(), Body::Skipped);
-        }
-        let names = entries.iter().map(|entry| entry.file_name().into_encoded_bytes());
-        for (entry, name) in entries.iter().zip(decode::names(names.collect())) {
-            let (place, path) = (entry.path(), format!("{prefix}{name}"));
-            // A student's link could lead to any file. One at the top is the teacher's own.
-            if place.is_symlink() && !prefix.is_empty() {
-                self.push(path, Body::Unreadable(IS_A_LINK.to_owned()));
-            } else if place.is_dir() {
-                self.contain(&path, |reader| {
-                    check_depth(&path)?;
-                    reader.folder(&place, &format!("{path}/"))
-                })?;
-            } else {
-                self.contain(&path, |reader| reader.disk_file(&place, &path))?;
-            }
-        }
-        Ok(())
-    }
-
-    pub fn disk_file(&mut self, place: &Path, path: &str) -> Result<(), String> {
-        if !place.is_file() {
-            return Err("it is not an ordinary file".to_owned());
-        }
-        let file = File::open(place).map_err(|error| error.to_string())?;
-        self.file(path, file.metadata().map_or(0, |metadata| metadata.len()), file)
-    }
-
-    /// Takes one file that claims to have this size.
-    pub fn file(&mut self, path: &str, size: u64, mut content: impl Read) -> Result<(), String> {
-        self.files += 1;
-        let extension = extension(path);
-        // Notepad adds this to a name without being asked.
-        let path = match path.rsplit_once('.') {
-            Some((name, _)) if extension == "txt" && language::of_path(name).is_some() => name,
-            _ => path,
-        };
-        let body = if extension == "zip" {
-            let bytes = self.read(content, LARGEST_INNER_ZIP)?;
-            return self.zip(Cursor::new(bytes), &format!("{path}/"));
-        } else if OTHER_ARCHIVES.contains(&extension.as_str()) {
-            return Err(format!(
-                "only zip archives are opened: unpack this .{extension} into a folder in its place"
-            ));
-        } else if BULK.contains(&extension.as_str()) {
-            Body::Skipped
-        } else {
-            let head = self.read_up_to(content.by_ref(), 4)?;
-            let limit = if SourceFile::new(String::new(), head.clone()).is_executable() {
-                LARGEST_PROGRAM
-            } else {
-                LARGEST_SOURCE
-            };
-            if size > limit && language::of_path(path).is_none() {
-                Body::Skipped
-            } else {
-                let bytes = self.read(head.chain(content), limit)?;
-                Body::File(SourceFile::new(file_name(path).to_owned(), bytes))
-            }
-        };
-        self.push(path.to_owned(), body);
-        Ok(())
-    }
-
-    pub fn zip(&mut self, archive: impl Read + io::Seek, prefix: &str) -> Result<(), String> {
-        if self.zips_open == DEEPEST_ZIP {
-            return Err(format!("zips are nested more than {DEEPEST_ZIP} deep: unpack them"));
-        }
-        self.zips_open += 1;
-        let outcome = archive::read(self, archive, prefix);
-        self.zips_open -= 1;
-        outcome
-    }
-
-    /// Keeps a failure to the item at `path`, unless the whole input has grown too large.
-    pub fn contain(
-        &mut self,
-        path: &str,
-        read: impl FnOnce(&mut Self) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let kept = self.items.len();
-        if let Err(why) = read(self) {
-            self.check_totals()?;
-            self.items.truncate(kept);
-            self.push(path.to_owned(), Body::Unreadable(why));
-        }
-        self.check_totals()
-    }
-
-    pub fn push(&mut self, path: String, body: Body) {
-        self.items.push(Item { path, body, version: 0 });
-    }
-
-    fn check_totals(&self) -> Result<(), String> {
-        if self.bytes > MOST_BYTES || self.files > MOST_FILES {
-            let mib = MOST_BYTES / MIB;
-            return Err(format!("it holds more than {mib} MiB or {MOST_FILES} files: split it up"));
-        }
-        Ok(())
-    }
-
-    fn read(&mut self, content: impl Read, limit: u64) -> Result<Vec<u8>, String> {
-        let bytes = self.read_up_to(content, limit + 1)?;
-        if bytes.len() as u64 > limit {
-            return Err(format!("it is larger than {} MiB", limit / MIB));
-        }
-        Ok(bytes)
-    }
-
-    fn read_up_to(&mut self, content: impl Read, count: u64) -> Result<Vec<u8>, String> {
-        let mut bytes = Vec::new();
-        content
-            .take(count)
-            .read_to_end(&mut bytes)
-            .map_err(|error| format!("it is damaged ({error})"))?;
-        self.bytes += bytes.len() as u64;
-        Ok(bytes)
-    }
-}
-
-pub(super) fn check_depth(path: &str) -> Result<(), String> {
-    if path.matches('/').count() > DEEPEST_FOLDER {
-        return Err(format!("folders are nested more than {DEEPEST_FOLDER} deep"));
-    }
-    Ok(())
 }

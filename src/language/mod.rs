@@ -4,6 +4,7 @@
 #[cfg(runs_submissions)]
 pub(crate) mod build;
 mod cpp;
+pub(crate) mod interface;
 mod outcome;
 pub(crate) mod patterns;
 mod program;
@@ -50,6 +51,11 @@ pub(crate) trait Language: Sync {
         false
     }
 
+    /// Whether a source defines what another only declares, so that a linker would join them.
+    fn completes(&self, _source: &SourceFile, _other: &SourceFile) -> bool {
+        false
+    }
+
     /// Finds and checks the compiler or interpreter that these solutions need.
     #[cfg(runs_submissions)]
     fn toolchain(
@@ -79,6 +85,8 @@ pub(crate) enum Evidence {
     Executable,
     DeclaresClass,
     DefinesMembers,
+    /// Something like `action`, but not in a class of the right name.
+    Resembles,
     /// `action` itself.
     Implements,
 }
@@ -101,7 +109,7 @@ pub(crate) fn recognise(file: &SourceFile) -> (&'static dyn Language, Evidence) 
 
 /// The names, in lower case, of the files and packages that a file asks for.
 pub(crate) fn wanted_names(file: &SourceFile) -> Vec<String> {
-    if file.is_binary() {
+    if !file.may_be_text() {
         return Vec::new();
     }
     // In any language, a quoted name with an extension may be a table to read or a script to load.

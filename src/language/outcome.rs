@@ -1,6 +1,6 @@
 //! What comes of building a solution.
 
-use std::io;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,18 +14,49 @@ pub struct BuildNotes {
     pub flags: Vec<String>,
     /// Each thing that was supplied or set aside to make it build.
     pub repairs: Vec<String>,
+    /// Each slip of the interface that was repaired.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slips: Vec<String>,
+    /// The installed packages that it imported as it started, each with its version.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub packages: Vec<String>,
     /// The compiler's warnings about likely mistakes.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub warnings: String,
 }
 
-/// Why a submission cannot play. This is its result, not an error of the harness.
+impl BuildNotes {
+    /// The slips, and then the other repairs.
+    pub(crate) fn all_repairs(&self) -> impl Iterator<Item = &String> {
+        self.slips.iter().chain(&self.repairs)
+    }
+}
+
+/// Why a submission cannot play, or why its marks are in doubt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rejection {
     /// The kind of reason.
     pub kind: RejectionKind,
     /// The reason, with the compiler's errors if there are any.
     pub message: String,
+    /// What the person who runs the harness can do about it. It is not for the author.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub remedy: String,
+}
+
+impl Rejection {
+    pub(crate) fn for_review(message: impl Into<String>, remedy: &str) -> Self {
+        Self { remedy: remedy.to_owned(), ..RejectionKind::NeedsReview.because(message) }
+    }
+}
+
+/// The reason, with the remedy after its first line.
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (first, rest) =
+            self.message.split_at(self.message.find('\n').unwrap_or(self.message.len()));
+        write!(f, "{first}{}{}{rest}", if self.remedy.is_empty() { "" } else { ": " }, self.remedy)
+    }
 }
 
 /// Who must act on a [`Rejection`].
@@ -38,11 +69,13 @@ pub enum RejectionKind {
     NoStrategy,
     /// A person must look at it.
     NeedsReview,
+    /// The machine failed as it was built, which says nothing of the submission.
+    Error,
 }
 
 impl RejectionKind {
     pub(crate) fn because(self, message: impl Into<String>) -> Rejection {
-        Rejection { kind: self, message: message.into() }
+        Rejection { kind: self, message: message.into(), remedy: String::new() }
     }
 }
 
@@ -61,10 +94,21 @@ pub enum BuildError {
     Limits(String),
     /// The system cannot confine a process.
     #[error(
-        "submissions cannot be confined here ({0}): use Linux 5.13 or later with Landlock and \
-         seccomp, or pass --no-sandbox if you trust their code"
+        "submissions cannot be confined here: {0}; or pass --no-sandbox if you trust their code"
     )]
     NoSandbox(io::Error),
+    /// A submission that is known to be good cannot be built or run.
+    #[error(
+        "this machine cannot run even a correct {language} submission, so nothing was judged:\n\
+         {problem}\nMend the toolchain ($CXX and $PYTHON choose others), or raise the limits of \
+         ulimit or --memory-limit. `nim-arena new {language}` writes the file that was tried."
+    )]
+    Machine {
+        /// The language's name.
+        language: &'static str,
+        /// What went wrong.
+        problem: String,
+    },
     /// A compiler or interpreter is missing or does not work.
     #[error("{tool} {problem}: {remedy}")]
     Tool {

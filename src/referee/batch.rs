@@ -74,7 +74,7 @@ impl Batch<'_> {
             let answers = &mut self.scratch.answers[role as usize];
             answers.faults.clear();
             let ask = Ask { table: &self.scratch.table, lanes, role, turn: 0 };
-            self.seats[role as usize].choose(ask, answers)?;
+            self.seats[role as usize].begin(ask, answers, true)?;
             faults.extend(answers.faults.drain(..).map(|(lane, fault)| (lane, role, fault)));
             self.charge_time(role);
         }

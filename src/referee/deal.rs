@@ -6,13 +6,13 @@
 use std::array;
 use std::ops::Range;
 
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::lanes::LANES;
-use super::{Setup, Starts};
+use super::{PlayerKeys, Setup, Starts};
 use crate::game::{MAX_PILES, Position, PositionBuf, Rules};
-use crate::strategy::GameRng;
+use crate::strategy::{GameRng, Key};
 
 /// What random numbers are for. Each purpose has a ChaCha8 key of its own.
 #[derive(Clone, Copy)]
@@ -58,14 +58,11 @@ impl Deal {
     }
 
     /// These positions, each with keys that follow from the seed and its piles.
-    pub fn of_positions(positions: &[PositionBuf], seed: u64) -> Self {
+    pub fn of_positions(positions: &[PositionBuf], setup: &Setup) -> Self {
         let mut columns = vec![Vec::new(); Self::KEY_COLUMNS + positions[0].piles().len()];
         for piles in positions.iter().map(PositionBuf::piles) {
-            let stream = piles.iter().fold(0u64, |hash, &stones| {
-                hash.wrapping_mul(0x0100_0000_01B3).wrapping_add(stones.into())
-            });
-            let mut keys = [0; Self::KEY_COLUMNS];
-            Purpose::Examining.generator(seed, stream).fill(&mut keys[..]);
+            let Key([low, high]) = setup.key_at(piles).into();
+            let keys = [low, high, 0, 0];
             for (column, &value) in columns.iter_mut().zip(keys.iter().chain(piles)) {
                 column.push(value);
             }
@@ -86,6 +83,26 @@ impl Deal {
 }
 
 impl Setup {
+    /// The key of a player that is given these piles on their own.
+    fn key_at(&self, piles: &[u32]) -> u64 {
+        let stream = piles.iter().fold(0u64, |hash, &stones| {
+            hash.wrapping_mul(0x0100_0000_01B3).wrapping_add(stones.into())
+        });
+        let of_seed = || Purpose::Examining.generator(self.seed(), stream).next_u64();
+        self.typed_keys.map_or_else(of_seed, |keys| keys.game)
+    }
+
+    pub(crate) fn start_up_key(&self) -> u64 {
+        let of_seed = || Purpose::StartUp.generator(self.seed(), 0).next_u64();
+        self.typed_keys.and_then(|keys| keys.start_up).unwrap_or_else(of_seed)
+    }
+
+    /// What gives a player the same random numbers in this position under any seed.
+    pub(crate) fn keys_at(&self, position: &Position, with_start_up: bool) -> PlayerKeys {
+        let start_up = with_start_up.then(|| self.start_up_key());
+        PlayerKeys { game: self.key_at(position.piles()), start_up }
+    }
+
     /// Deals the starts with these numbers, reusing the space of an earlier deal.
     pub(crate) fn deal(&self, numbers: Range<u64>, deal: &mut Deal) {
         let count = (numbers.end - numbers.start) as usize;

@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{IllegalMove, Move, Position};
 
-/// A player that runs out of time more often than this in a tournament is disqualified.
-pub const TIMEOUTS_ALLOWED: u64 = 5;
-
 /// Every way to forfeit a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -74,18 +71,19 @@ pub struct Fault {
 pub(crate) enum Missing {
     Package,
     File,
+    /// A way of being called that the glue does not know.
+    Interface,
 }
 
 impl Missing {
     /// What the person who runs the harness can do about it.
     pub fn remedy(self) -> &'static str {
         match self {
-            Self::Package => {
-                "install that package or ask for the missing file, and run again with --force"
-            }
+            Self::Package => "install what it needs, and run again with --force",
             Self::File => {
-                "ask for the missing file; what a submission writes itself is thrown away"
+                "ask for the file, unless it writes that itself: its writes are discarded"
             }
+            Self::Interface => "mend a copy by hand, and grade that",
         }
     }
 }
@@ -101,6 +99,11 @@ impl Fault {
             attempt: None,
             missing: None,
         }
+    }
+
+    /// Whether it broke a limit, which takes long to find out.
+    pub(crate) fn is_overrun(&self) -> bool {
+        matches!(self.kind, FaultKind::Time | FaultKind::Memory)
     }
 
     /// A move as a player gave it, which in some languages can be negative or huge.

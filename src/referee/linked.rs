@@ -38,10 +38,16 @@ impl<S: Strategy, F: Fn() -> S> Seat for LinkedSeat<S, F> {
         Ok(self.capacity)
     }
 
-    fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
+    fn begin(
+        &mut self,
+        ask: Ask,
+        answers: &mut Answers,
+        with_choice: bool,
+    ) -> Result<(), Interrupt> {
         self.strategies.clear();
         match panics::catch(|| self.strategies.resize_with(ask.lanes, &*self.make)) {
-            Ok(()) => ask_all::<_, true>(&mut self.strategies, ask, answers),
+            Ok(()) if with_choice => ask_all::<_, true>(&mut self.strategies, ask, answers),
+            Ok(()) => {}
             Err(fault) if ask.lanes == 1 => answers.forfeit(0, fault),
             Err(_) => {
                 self.capacity = 1;

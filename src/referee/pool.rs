@@ -1,48 +1,14 @@
-//! What a thread keeps between matches, and what all threads share about time-outs.
+//! What a thread keeps between matches.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::seat::Seat;
-use super::{Deal, HarnessError, MatchTally, Player, Referee, TIMEOUTS_ALLOWED, Tuning};
-use crate::game::Rules;
-
-/// How often each player has run out of time.
-pub(crate) struct Timeouts(Vec<AtomicU64>);
-
-impl Timeouts {
-    pub fn new(counts: impl IntoIterator<Item = u64>) -> Self {
-        Self(counts.into_iter().map(AtomicU64::new).collect())
-    }
-
-    pub fn of(&self, player: usize) -> u64 {
-        self.0[player].load(Relaxed)
-    }
-
-    fn add(&self, pair: [usize; 2], counts: &MatchTally) {
-        for (player, side) in pair.into_iter().zip(&counts.sides) {
-            // Adding nothing would still have the cores fight over the counter.
-            if side.timeouts() > 0 {
-                self.0[player].fetch_add(side.timeouts(), Relaxed);
-            }
-        }
-    }
-
-    pub fn is_disqualified(&self, player: usize) -> bool {
-        self.of(player) > TIMEOUTS_ALLOWED
-    }
-
-    pub fn may_play(&self, pair: [usize; 2]) -> bool {
-        !pair.iter().any(|&player| self.is_disqualified(player))
-    }
-}
+use super::{Deal, HarnessError, MatchTally, Referee, Trials, Tuning};
 
 /// One thread's referee, with seats for the players that it has met lately.
 pub(crate) struct SeatPool<'a> {
     pub referee: Referee,
-    players: &'a [Player],
-    timeouts: &'a Timeouts,
-    rules: Rules,
+    trials: &'a Trials<'a>,
     /// With their players, the least recently used first.
     open: VecDeque<(usize, Box<dyn Seat>)>,
 }
@@ -53,19 +19,8 @@ impl<'a> SeatPool<'a> {
         (160 / threads).clamp(3, 64)
     }
 
-    pub fn new(
-        players: &'a [Player],
-        timeouts: &'a Timeouts,
-        rules: Rules,
-        tuning: Tuning,
-    ) -> Self {
-        Self {
-            referee: Referee::new(rules, tuning),
-            players,
-            timeouts,
-            rules,
-            open: VecDeque::new(),
-        }
+    pub fn new(trials: &'a Trials, tuning: Tuning) -> Self {
+        Self { referee: Referee::new(trials.setup.rules(), tuning), trials, open: VecDeque::new() }
     }
 
     /// Plays a deal between two players, unless one of them is or becomes disqualified.
@@ -76,21 +31,23 @@ impl<'a> SeatPool<'a> {
         record: bool,
     ) -> Result<Option<MatchTally>, HarnessError> {
         let [mut a, mut b] = pair.map(|player| self.take_seat(player));
+        let mut tried = Ok(());
         let tally = self.referee.play([&mut *a, &mut *b], deal, record, |counts| {
-            self.timeouts.add(pair, counts);
-            self.timeouts.may_play(pair)
+            let mut slow = pair.into_iter().zip(&counts.sides).filter(|it| it.1.timeouts() > 0);
+            tried = slow.try_for_each(|(player, _)| self.trials.try_one(player));
+            tried.is_ok() && self.trials.may_play(pair)
         });
         self.open.extend(pair.into_iter().zip([a, b]));
         let surplus = self.open.len().saturating_sub(Self::size(rayon::current_num_threads()));
         self.open.drain(..surplus);
-        tally
+        tried.and(tally)
     }
 
     fn take_seat(&mut self, player: usize) -> Box<dyn Seat> {
         let index = self.open.iter().rposition(|&(owner, _)| owner == player);
         match index.and_then(|index| self.open.remove(index)) {
             Some((_, seat)) => seat,
-            None => self.players[player].seating.seat(self.rules),
+            None => self.trials.players[player].seating.seat(self.trials.setup.rules()),
         }
     }
 }

@@ -13,8 +13,13 @@ pub(crate) trait Seat {
     /// The most games that the next batch may hold.
     fn capacity(&mut self) -> Result<usize, HarnessError>;
 
-    /// Begins a game in each lane, and asks it `chose_act_first`.
-    fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt>;
+    /// Begins a game in each lane, and `with_choice` asks it `chose_act_first`.
+    fn begin(
+        &mut self,
+        ask: Ask,
+        answers: &mut Answers,
+        with_choice: bool,
+    ) -> Result<(), Interrupt>;
 
     /// Asks for a move in each lane.
     fn act(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt>;

@@ -22,6 +22,8 @@ pub struct Setup {
     rules: Rules,
     starts: Starts,
     seed: u64,
+    /// They take the place of those that the seed gives to a single position.
+    pub(crate) typed_keys: Option<super::PlayerKeys>,
 }
 
 /// Why some starts cannot be played.
@@ -69,7 +71,7 @@ impl Setup {
         if largest > MAX_STONES {
             return Err(SetupError::TooManyStones(largest));
         }
-        Ok(Self { rules, starts, seed })
+        Ok(Self { rules, starts, seed, typed_keys: None })
     }
 
     /// The rules of every game.
@@ -106,6 +108,11 @@ impl Setup {
 /// Four-pile Nim with 1 to 10 stones a pile, and seed 42.
 impl Default for Setup {
     fn default() -> Self {
-        Self { rules: Rules::FOUR_PILE_NIM, starts: Starts::Drawn(1..=10), seed: 42 }
+        Self {
+            rules: Rules::FOUR_PILE_NIM,
+            starts: Starts::Drawn(1..=10),
+            seed: 42,
+            typed_keys: None,
+        }
     }
 }

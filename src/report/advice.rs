@@ -57,7 +57,10 @@ pub(super) fn remedy(cause: Cause, rules: Rules) -> String {
             "chose_act_first should return true when the start is won, and it does so when it is \
              lost."
         }
-        Cause::ComparesBeforeXor => "In C++, a ^ b != 0 means a ^ (b != 0). Write (a ^ b) != 0.",
+        Cause::ComparesBeforeXor => {
+            "Brackets are missing. In C++, a ^ b != 0 means a ^ (b != 0), and so it is with ==.\n\
+             Write (a ^ b) != 0."
+        }
         Cause::PilesFromOne => "The first pile is pile 0, so do not add 1 to the index.",
         Cause::GivesWhatRemains => {
             "The second output is the number of stones to remove: the pile less what should remain."

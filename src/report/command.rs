@@ -1,17 +1,23 @@
 //! Settings in words, and as a command that can be pasted into a shell.
 
+use super::Subject;
 use super::text::{counted, one_line};
 use crate::game::{Game, Position};
 use crate::referee::{Setup, Starts};
-use crate::submission::Limits;
+use crate::submission::{Limits, StartUp};
 
 /// As in `Nim, 4 piles, 1..10 stones, seed 42`.
 pub fn describe_setup(setup: &Setup) -> String {
+    format!("{}, seed {}", describe_without_seed(setup), setup.seed())
+}
+
+/// For students, who could compute the starts from the seed.
+pub(super) fn describe_without_seed(setup: &Setup) -> String {
     let starts = match setup.starts() {
         Starts::Drawn(stones) => format!("{}..{} stones", stones.start(), stones.end()),
         Starts::Fixed(positions) => counted(positions.len() as u64, "fixed start"),
     };
-    format!("{}, {starts}, seed {}", setup.rules(), setup.seed())
+    format!("{}, {starts}", setup.rules())
 }
 
 /// The same, with the length of a match of this many starts.
@@ -19,9 +25,10 @@ pub fn describe_tournament(setup: &Setup, starts: u64) -> String {
     format!("{}, {} a match", describe_setup(setup), counted(2 * starts, "game"))
 }
 
-/// The `try` command that puts these piles to a player as a grading did.
-pub(super) fn try_command(player: &str, piles: &Position, setup: &Setup, limits: Limits) -> String {
-    let player = one_line(player);
+/// The `try` command that puts these piles to a player as a grading did, without its seed.
+pub(super) fn try_command(subject: Subject, piles: &Position, setup: &Setup) -> String {
+    let (player, limits) = (one_line(subject.argument), subject.limits);
+    let keys = setup.keys_at(piles, subject.start_up == Some(StartUp::Once));
     let player = if player.starts_with('-') { format!("./{player}") } else { player.into_owned() };
     let quoted = shlex::try_quote(&player).unwrap_or_default();
     let (usual, rules) = (Limits::default(), setup.rules());
@@ -29,7 +36,7 @@ pub(super) fn try_command(player: &str, piles: &Position, setup: &Setup, limits:
         (rules.game() != Game::Nim).then(|| format!(" --game {}", rules.game().name())),
         rules.max_take().map(|take| format!(" --max-take {take}")),
         rules.is_misere().then(|| " --misere".to_owned()),
-        (setup.seed() != Setup::default().seed()).then(|| format!(" --seed {}", setup.seed())),
+        (setup.seed() != Setup::default().seed()).then(|| format!(" --key {keys}")),
         (limits.time != usual.time).then(|| format!(" --time-limit {}", limits.time)),
         (limits.memory != usual.memory).then(|| format!(" --memory-limit {}", limits.memory)),
     ];

@@ -30,8 +30,8 @@ pub fn comparison_sentence(comparison: &Comparison, outcome: &Outcome) -> String
     };
     if let Some(name) = outcome.disqualified.as_deref().map(one_line) {
         return format!(
-            "{claim}: {name} ran out of time in more than {TIMEOUTS_ALLOWED} games, and is \
-             disqualified."
+            "{claim}: {name} ran out of time in more than {TIMEOUTS_ALLOWED} games of a trial, \
+             and is disqualified."
         );
     }
     // The interval is rounded outwards.

@@ -1,11 +1,11 @@
-//! What a student reads. It is bounded in size, and says nothing of anyone else.
+//! What a student reads. It is bounded in size, and says nothing of anyone else or of the seed.
 
 use itertools::Itertools;
 
-use super::command::try_command;
+use super::command::{describe_without_seed, try_command};
 use super::table::table;
 use super::text::{counted, grouped, indented, one_line};
-use super::{Subject, advice, describe_setup, transcript, verdict};
+use super::{Subject, advice, transcript, verdict};
 use crate::game::{Game, Position, solution};
 use crate::grade::{Grading, Marks, Mistake, Part};
 use crate::referee::Answer;
@@ -16,7 +16,7 @@ const MOST_MOVES: usize = 24;
 
 /// `reason` says why there is no score, or why it is 0.
 pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String {
-    let Subject { grade, limits, .. } = subject;
+    let Subject { grade, notes, .. } = subject;
     let (name, setup, marks) = (one_line(subject.name), grading.setup(), grade.marks.as_ref());
     let mut page = match grade.score {
         None => format!("{name}: no score yet ({})\n", grade.status.name().replace('_', " ")),
@@ -29,13 +29,12 @@ pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String 
     };
     add(if marks.is_some() { "Why" } else { "It could not be run" }, &bounded(reason));
     if let Some(marks) = marks {
-        add(&scope(grading, marks), &points(marks));
+        add(&scope(grading, marks), &points(marks, setup.rules().is_misere()));
         let mut remedies = marks.causes.iter().map(|&cause| advice::remedy(cause, setup.rules()));
         add("Likely cause", &remedies.join("\n"));
         for mistake in &marks.mistakes {
             let (title, times) = (advice::title(mistake.kind), counted(mistake.count, "time"));
-            let command =
-                try_command(subject.argument, &mistake.position.position(), setup, limits);
+            let command = try_command(subject, &mistake.position.position(), setup);
             add(
                 &format!("{title}, {times}. The smallest case is {}", mistake.position),
                 &format!("{}\n\nTo see it again: {command}", explain(mistake)),
@@ -46,8 +45,13 @@ pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String 
             add("A game that it lost", &transcript(game, [own_name, "optimal"], MOST_MOVES));
         }
     }
-    add("The compiler's warnings", &bounded(&subject.notes.warnings));
-    add("Repairs made, at no cost in points", &bounded(&subject.notes.repairs.join("\n")));
+    add("The compiler's warnings", &bounded(&notes.warnings));
+    let cost = match grading.rubric().slip_cost() {
+        0.0 => "at no cost in points".to_owned(),
+        points => format!("at a cost in points of {points} each"),
+    };
+    add(&format!("Slips of the interface, repaired {cost}"), &bounded(&notes.slips.join("\n")));
+    add("Repairs made, at no cost in points", &bounded(&notes.repairs.join("\n")));
     if let Some(submission) = subject.submission {
         add("Files not used", &bounded(&submission.ignored.join("\n")));
     }
@@ -57,7 +61,12 @@ pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String 
 fn scope(grading: &Grading, marks: &Marks) -> String {
     let positions = grouped(grading.positions() as u64);
     let mut of_positions = marks.parts[..Part::GamesWon as usize].iter().flatten();
-    let checked = if marks.score.is_none() || of_positions.any(|part| part.tried < part.all) {
+    let checked = if marks.sample.is_some() && marks.score.is_some() {
+        format!(
+            "It was too slow for all {positions} positions to be checked, so it is marked on the\n\
+             smallest ones and a fair sample of the rest."
+        )
+    } else if marks.score.is_none() || of_positions.any(|part| part.tried < part.all) {
         format!("It was too slow for all {positions} positions to be checked.")
     } else if grading.is_exhaustive() {
         format!("All {positions} positions were checked.")
@@ -67,10 +76,10 @@ fn scope(grading: &Grading, marks: &Marks) -> String {
              edge cases and a seeded sample."
         )
     };
-    format!("{}.\n{checked}", describe_setup(grading.setup()))
+    format!("{}.\n{checked}", describe_without_seed(grading.setup()))
 }
 
-fn points(marks: &Marks) -> String {
+fn points(marks: &Marks, is_misere: bool) -> String {
     let titles = [
         "Choosing who starts",
         "Keeping the win when won",
@@ -81,12 +90,18 @@ fn points(marks: &Marks) -> String {
         let part = part?;
         let [right, tried, all] = [part.right, part.tried, part.all].map(|it| grouped(it as u64));
         let points = format!("{:.2} / {:.2}", part.points(), part.worth);
-        let cut = (tried != all).then(|| format!("five time-outs ended this part; it has {all}"));
+        let cut = (tried != all).then(|| match part.is_ended_by_limits {
+            true => format!("five broken limits ended this part; it has {all}"),
+            false => format!("a sample of {all}"),
+        });
         Some([title.to_owned(), points, format!("{right} of {tried}"), cut.unwrap_or_default()])
     });
     let mut text = table(["Part", "Points", "Right", ""], rows, &[0, 3]);
     if marks.parts[Part::Choice as usize].is_some_and(|part| part.right < part.tried) {
         text += "\n\nIn choosing, the few lost starts count as much as all the won ones.";
+    }
+    if is_misere && marks.counterexample().is_some() {
+        text += "\nPositions whose answer differs from normal play count as much as all the rest.";
     }
     text
 }

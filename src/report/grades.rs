@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::table::{percent, table};
-use super::text::{counted, one_line};
+use super::text::counted;
 use super::{Rate, Text, describe_setup};
 use crate::grade::{Grading, Status};
 
@@ -14,7 +14,8 @@ use crate::grade::{Grading, Status};
 pub struct GradeRow {
     pub submission: Text,
     pub student_id: Text,
-    pub late: bool,
+    /// Empty where the download does not tell.
+    pub late: Option<bool>,
     pub status: Status,
     /// With two decimals, or empty.
     pub score: String,
@@ -29,6 +30,10 @@ pub struct GradeRow {
     pub ignored: Text,
     pub note: Text,
     pub hit_time_limit: bool,
+    #[serde(default)]
+    pub name: Text,
+    #[serde(default)]
+    pub feedback: Text,
 }
 
 impl GradeRow {
@@ -46,9 +51,9 @@ impl GradeRow {
     }
 }
 
-/// The class as a table, and all that its teacher should look into. `ignored` lists the files that
-/// belong to no submission.
-pub(crate) fn grades_summary(grading: &Grading, rows: &[GradeRow], ignored: &[String]) -> String {
+/// The class as a table, and all that its teacher should look into. `notes` tell how the
+/// download was read.
+pub(crate) fn grades_summary(grading: &Grading, rows: &[GradeRow], notes: &[String]) -> String {
     let unscored = rows.iter().filter(|row| row.score.is_empty());
     let with_id = rows.iter().filter(|row| !row.student_id.as_str().is_empty());
     let by_id = with_id.map(|row| (row.student_id.as_str(), &row.submission)).into_group_map();
@@ -57,9 +62,7 @@ pub(crate) fn grades_summary(grading: &Grading, rows: &[GradeRow], ignored: &[St
     let mut lines = vec![describe_setup(grading.setup()) + "\n", class_table(rows) + "\n"];
     lines.push(totals(grading, rows));
     lines.extend(unscored.map(|row| format!("No score for {}: {}", row.submission, row.note)));
-    lines.extend(
-        ignored.iter().map(|path| format!("Ignored, as nobody's code: {}", one_line(path))),
-    );
+    lines.extend_from_slice(notes);
     lines.extend(repeated.map(|(id, names)| {
         format!("The student id {id} has more than one row: {}", names.iter().join(", "))
     }));

@@ -61,6 +61,8 @@ fn cause(why: WhyAlone) -> String {
         WhyAlone::NotOffered => "it answers 'ready' without a number of games",
         WhyAlone::UsesFiles => "it uses a file or imports a module during a game",
         WhyAlone::UsesThreads => "it starts a thread or handles a signal during a game",
+        WhyAlone::NeedsStartUpThreads => "it waits for a thread that its start-up began",
+        WhyAlone::UsesAlarm => "it sets an alarm during a game",
         WhyAlone::TooMuchMemory => "a game allocates or changes more than about 16 MiB",
         WhyAlone::SystemCall(number) => {
             return format!("it makes system call {number} during a game");

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{GradeRow, Rate, Text, advice, feedback};
-use crate::grade::{Grade, Grading, Marks, Part, Reason, Status};
-use crate::submission::{BuildNotes, Limits, Submission};
+use crate::grade::{Grade, Grading, Marks, Part, Reason, SampleSizes, Status};
+use crate::submission::{BuildNotes, Limits, Rejection, StartUp, Submission};
 
 /// The most files that one cell lists.
 const MOST_LISTED: usize = 50;
@@ -22,6 +22,9 @@ pub(crate) struct Subject<'a> {
     /// What to call it in a `try` command, and the limits for that.
     pub argument: &'a str,
     pub limits: Limits,
+    pub start_up: Option<StartUp>,
+    /// Whether the feedback goes to the person who ran the grading, who can act on remedies.
+    pub is_for_runner: bool,
 }
 
 /// A submission's row and feedback.
@@ -34,22 +37,27 @@ pub struct WriteUp {
     pub feedback: String,
     /// A short title for each kind of mistake and each likely cause, to count over a class.
     pub(crate) findings: Vec<String>,
+    #[serde(default)]
+    pub(crate) sample: Option<SampleSizes>,
 }
 
 impl WriteUp {
     pub(crate) fn new(grading: &Grading, subject: Subject) -> Self {
         let Grade { status, score, marks, reasons } = subject.grade;
-        let reason = reasons.iter().map(|reason| describe(reason, grading)).join("\n");
+        let reasons = reasons.iter().map(|reason| describe(reason, grading)).collect_vec();
+        let (reason, sample) = (reasons.iter().join("\n"), marks.as_ref().and_then(|it| it.sample));
         let findings = marks.as_ref().map(advice::findings).unwrap_or_default();
         let is_error = |line: &&str| *status == Status::CompileError && line.contains("error");
         let headline = reason.lines().find(is_error).or(reason.lines().next());
-        let note = headline.or(findings.first().map(String::as_str)).unwrap_or_default();
+        let sampled = sample.filter(|_| score.is_some()).map(|_| "Marked on a sample");
+        let finding = headline.or(findings.first().map(String::as_str));
+        let note = finding.into_iter().chain(sampled).join("; ");
 
         let mut row = GradeRow {
             submission: subject.name.into(),
             status: *status,
             score: score.map(|score| format!("{score:.2}")).unwrap_or_default(),
-            repairs: Text::list(&subject.notes.repairs),
+            repairs: Text::list(subject.notes.all_repairs()),
             note: format!("{note:.500}").as_str().into(),
             ..GradeRow::default()
         };
@@ -59,27 +67,41 @@ impl WriteUp {
         if let Some(marks) = marks {
             add_marks(&mut row, marks);
         }
-        let feedback = feedback::text(grading, subject, &reason);
-        Self { row, feedback, findings }
+        let for_student = match status {
+            Status::Error => "The grading itself failed. That is no fault of yours.".to_owned(),
+            _ => reasons.iter().map(|reason| &reason.message).join("\n"),
+        };
+        let feedback = feedback::text(
+            grading,
+            subject,
+            if subject.is_for_runner { &reason } else { &for_student },
+        );
+        Self { row, feedback, findings, sample }
     }
 }
 
-fn describe(reason: &Reason, grading: &Grading) -> String {
+fn describe(reason: &Reason, grading: &Grading) -> Rejection {
     match reason {
-        Reason::Doubt { score, why } => format!("what was found scores {score:.2}, but {why}"),
-        Reason::Rejected(message) => message.clone(),
-        Reason::OverBudget => format!(
-            "it keeps to its limits, but needs more than {} s of CPU time in all: raise \
-             cpu_seconds in a rubric, or lower --stones",
-            grading.rubric().cpu_seconds(),
+        Reason::Doubt { score, why } => Rejection {
+            message: format!("what was found scores {score:.2}, but {}", why.message),
+            ..why.clone()
+        },
+        Reason::Rejected(rejection) => rejection.clone(),
+        Reason::OverBudget => Rejection::for_review(
+            format!(
+                "it answers too few positions in {} s of CPU time to be marked",
+                grading.rubric().cpu_seconds()
+            ),
+            "raise cpu_seconds in a rubric, or lower --stones",
         ),
-        Reason::Failed(why) => format!("{why}: grade it again with --force"),
+        Reason::Failed(why) => Rejection::for_review(why, "grade it again with --force"),
     }
 }
 
 fn add_submission(row: &mut GradeRow, submission: &Submission) {
     let files = submission.solution.iter().flat_map(|solution| &solution.files);
     row.student_id = Text::list(&submission.student_id);
+    row.name = Text::list(&submission.student_name);
     row.late = submission.late;
     row.files = Text::list(files.map(|file| &file.path).take(MOST_LISTED));
     row.ignored = Text::list(submission.ignored.iter().take(MOST_LISTED));

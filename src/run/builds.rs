@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::grade::SampleSizes;
 use crate::report::text::{indented, one_line};
 use crate::report::{REAL_TIME, STARTED_ONCE};
 use crate::submission::{BuildNotes, Prepared, Rejection, StartUp};
@@ -25,6 +26,9 @@ pub(super) struct BuildRecord {
     /// Whether any of its games was given real time.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub real_time: bool,
+    /// In a grading, how much of each part it was given, if its CPU budget did not reach all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample: Option<SampleSizes>,
 }
 
 impl BuildRecord {
@@ -34,6 +38,33 @@ impl BuildRecord {
             rejection: prepared.player.clone().err(),
             start_up: prepared.start_up,
             real_time: prepared.sharing().had_real_time,
+            sample: None,
+        }
+    }
+
+    /// How the machine differs for this submission since an `earlier` build, if it does.
+    pub fn change_since(&self, earlier: &Self, knows_packages: bool) -> Option<String> {
+        let (old, new) = (&earlier.notes, &self.notes);
+        let list = |packages: &[String]| {
+            if packages.is_empty() { "no package".to_owned() } else { packages.join(", ") }
+        };
+        let first_line =
+            |why: &Rejection| why.message.lines().next().unwrap_or_default().to_owned();
+        match (&earlier.rejection, &self.rejection) {
+            _ if old.toolchain != new.toolchain => Some(format!(
+                "was built with '{}', and now with '{}'",
+                old.toolchain, new.toolchain
+            )),
+            (None, Some(why)) => {
+                Some(format!("could be run then, but not now ({})", first_line(why)))
+            }
+            (Some(why), None) => {
+                Some(format!("can be run now, but could not then ({})", first_line(why)))
+            }
+            _ if knows_packages && old.packages != new.packages => {
+                Some(format!("imported {}, and now {}", list(&old.packages), list(&new.packages)))
+            }
+            _ => None,
         }
     }
 }
@@ -50,10 +81,11 @@ pub(super) fn notes_on_building(builds: &Builds) -> impl Iterator<Item = String>
     builds.iter().filter_map(|(name, BuildRecord { notes, rejection, .. })| {
         let name = one_line(name);
         if let Some(rejection) = rejection {
-            let reason = indented(&rejection.message.lines().take(12).join("\n"));
+            let reason = indented(&rejection.to_string().lines().take(12).join("\n"));
             return Some(format!("warning: {name} does not play:\n{reason}"));
         }
-        (!notes.repairs.is_empty()).then(|| format!("note: {name}: {}", notes.repairs.join("; ")))
+        let repairs = notes.all_repairs().join("; ");
+        (!repairs.is_empty()).then(|| format!("note: {name}: {repairs}"))
     })
 }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{read_within, stays_inside};
+use super::folder::{open_within, stays_inside};
 use crate::language;
+use crate::language::source::hash_of;
 use crate::submission::{Rejection, RejectionKind, Solution, SourceFile, Submission};
 
 /// A player in a run.
@@ -24,14 +25,22 @@ pub struct Entry {
     /// Its files, if it is a submission with a strategy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
+    /// All else that was handed in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unused: Option<Source>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rejection: Option<Rejection>,
     #[serde(skip_serializing_if = "Option::is_none")]
     student_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    student_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     doubt: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    late: bool,
+    /// The doubt's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remedy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    late: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignored: Vec<String>,
 }
@@ -43,20 +52,43 @@ impl Entry {
     }
 
     /// A submission whose files are kept under `sources/`, in a folder of this name.
-    pub fn of_submission(submission: &Submission, folder: &str) -> Self {
-        let Submission { name, student_id, late, solution, doubt, ignored, .. } =
-            submission.clone();
-        let source = solution.as_ref().ok().map(|solution| Source::new(solution, folder));
-        Self {
+    pub fn of_submission(submission: &Submission, folder: &str) -> io::Result<Self> {
+        let Submission {
+            name,
+            student_id,
+            student_name,
+            late,
+            solution,
+            doubt,
+            ignored,
+            unused,
+            root,
+            ..
+        } = submission.clone();
+        let source = solution.as_ref().ok().map(|solution| {
+            let folder = format!("{folder}/{root}");
+            let files = Source::new(
+                &solution.files,
+                solution.hash().to_owned(),
+                folder.trim_end_matches('/'),
+            );
+            Source { language: solution.language.name().to_owned(), ..files }
+        });
+        let kept = Source::new(&unused, hash_of(&unused)?, folder);
+        let (doubt, remedy) = doubt.map(|doubt| (doubt.message, doubt.remedy)).unzip();
+        Ok(Self {
             name,
             source,
+            unused: Some(kept).filter(|_| !unused.is_empty()),
             rejection: solution.err(),
             student_id,
+            student_name,
             doubt,
+            remedy,
             late,
             ignored,
             ..Self::default()
-        }
+        })
     }
 
     /// The hash of its files, if it is a submission with a strategy.
@@ -64,32 +96,39 @@ impl Entry {
         self.source.as_ref().map(|source| source.sha256.as_str())
     }
 
+    /// The path within the run folder of each file of its solution, and then of each other one.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        self.source.iter().chain(&self.unused).flat_map(Source::paths)
+    }
+
     /// The submission as it was handed in, read back from a run folder. `None` for a built-in.
     pub fn submission(&self, run: &Path) -> io::Result<Option<Submission>> {
-        let Self { name, student_id, late, ignored, rejection, doubt, .. } = self.clone();
+        let Self {
+            name, student_id, student_name, late, ignored, rejection, doubt, remedy, ..
+        } = self.clone();
         let no_files = || RejectionKind::NoStrategy.because("it has no files");
         let solution = match (&self.builtin, &self.source) {
             (Some(_), _) => return Ok(None),
-            (None, Some(source)) => Ok(source.load(run)?),
+            (None, Some(source)) => Ok(source.solution(run)?),
             (None, None) => Err(rejection.unwrap_or_else(no_files)),
         };
-        let origin = String::new();
         Ok(Some(Submission {
             name,
             student_id,
+            student_name,
             late,
-            solution,
-            doubt,
+            doubt: doubt.map(|why| Rejection::for_review(why, &remedy.unwrap_or_default())),
             ignored,
-            origin,
-            start_up: None,
+            unused: self.unused.as_ref().map_or(Ok(Vec::new()), |unused| unused.load(run))?,
+            ..Submission::new(solution)
         }))
     }
 }
 
-/// Where a submission's files are kept in a run folder.
+/// Where some of a submission's files are kept in a run folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     language: String,
     sha256: String,
     folder: String,
@@ -98,39 +137,39 @@ pub struct Source {
 }
 
 impl Source {
-    fn new(solution: &Solution, folder: &str) -> Self {
-        let files = solution.files.iter().map(|file| file.path.clone()).collect();
-        Self {
-            language: solution.language.name().to_owned(),
-            sha256: solution.hash(),
-            folder: format!("sources/{folder}"),
-            files,
-        }
+    fn new(files: &[SourceFile], sha256: String, folder: &str) -> Self {
+        let files = files.iter().map(|file| file.path.clone()).collect();
+        Self { language: String::new(), sha256, folder: format!("sources/{folder}"), files }
     }
 
-    /// The path of each of its files within the run folder.
-    pub fn paths(&self) -> impl Iterator<Item = String> {
+    fn paths(&self) -> impl Iterator<Item = String> {
         self.files.iter().map(|file| format!("{}/{file}", self.folder))
     }
 
-    fn load(&self, run: &Path) -> io::Result<Solution> {
+    fn solution(&self, run: &Path) -> io::Result<Solution> {
         let unknown = || io::Error::other(format!("there is no language '{}'", self.language));
-        let language = language::named(&self.language).ok_or_else(unknown)?;
-        let mut solution = Solution { language, files: Vec::new() };
+        Solution::new(language::named(&self.language).ok_or_else(unknown)?, self.load(run)?)
+    }
+
+    fn load(&self, run: &Path) -> io::Result<Vec<SourceFile>> {
+        let mut files = Vec::new();
         for (file, path) in self.files.iter().zip(self.paths()) {
             if !stays_inside(file) {
                 return Err(io::Error::other(format!("{file} is outside its submission")));
             }
-            let bytes = read_within(run, &path)
-                .map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?;
-            solution.files.push(SourceFile::new(file.clone(), bytes));
+            let is_source = language::of_path(file).is_some();
+            let read = open_within(run, &path)
+                .and_then(|it| SourceFile::read(file.clone(), it, is_source));
+            files.push(
+                read.map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?,
+            );
         }
-        if solution.files.is_empty() || solution.hash() != self.sha256 {
+        if files.is_empty() || hash_of(&files)? != self.sha256 {
             let folder = &self.folder;
             return Err(io::Error::other(format!(
                 "the files in {folder} were changed after the run"
             )));
         }
-        Ok(solution)
+        Ok(files)
     }
 }

@@ -55,7 +55,8 @@ impl Runner<'_> {
         as_typed: bool,
     ) -> Result<WriteUp, JobError> {
         let prepared = self.prepare(roster, grading.setup(), &Builds::new())?;
-        let grade = self.tuning.pool(&prepared[0].player)?.install(|| grading.grade(&prepared[0]));
+        let grade =
+            self.tuning.pool(&prepared[0].player)?.install(|| grading.grade(&prepared[0], None));
         if let [Reason::Failed(why)] = &grade.reasons[..] {
             return Err(JobError::failed(why.as_str()));
         }
@@ -65,7 +66,7 @@ impl Runner<'_> {
         Ok(self.write_up(grading, roster, &roster.entries[0], &prepared[0], &grade, as_typed))
     }
 
-    /// Submissions that an `earlier` run built start up as they did there.
+    /// Submissions that an `earlier` run built start up as they did there, and get the same sample.
     pub(super) fn grade_as(
         &self,
         settings: &Settings,
@@ -74,26 +75,40 @@ impl Runner<'_> {
         to: &Destination,
         earlier: &Builds,
     ) -> Result<SavedRun, JobError> {
-        self.fill(settings, roster, to, |folder| {
-            let earlier = folder.earlier_builds().unwrap_or(earlier).clone();
-            let prepared = self.prepare(roster, grading.setup(), &earlier)?;
-            let builds = || {
-                let mut builds = roster.builds(&prepared);
-                builds::add_part(&mut builds, &earlier);
-                builds
-            };
-            let class = self.grade_class(grading, roster, &prepared, folder, &builds)?;
-            let rows = class.iter().map(|write_up| write_up.row.clone()).collect_vec();
-            let spreadsheet = report::grades_spreadsheet(&rows).map_err(JobError::failed)?;
-            folder.write(GRADES, |file| report::write_csv(rows, file))?;
-            folder.write(SPREADSHEET, |file| file.write_all(&spreadsheet))?;
-            folder.write(REPORT, |file| report::write_grading_report(grading, &class, file))?;
-            for (name, write_up) in feedback_files(settings).zip(&class) {
-                folder.write(&name, |file| file.write_all(write_up.feedback.as_bytes()))?;
-            }
-            self.note_sharing(roster, &prepared);
-            Ok(builds())
-        })
+        self.fill(
+            settings,
+            roster,
+            to,
+            |run| self.change_of_machine(run),
+            |folder| {
+                let earlier = folder.earlier_builds().unwrap_or(earlier).clone();
+                let prepared = self.prepare(roster, grading.setup(), &earlier)?;
+                let builds = || {
+                    let mut builds = roster.builds(&prepared);
+                    builds::add_part(&mut builds, &earlier);
+                    builds
+                };
+                let mut class =
+                    self.grade_class(grading, roster, &prepared, folder, &earlier, &builds)?;
+                for (name, write_up) in feedback_files(settings).zip(&mut class) {
+                    folder.write(&name, |file| file.write_all(write_up.feedback.as_bytes()))?;
+                    write_up.row.feedback = name.as_str().into();
+                }
+                let rows = class.iter().map(|write_up| write_up.row.clone()).collect_vec();
+                let spreadsheet = report::grades_spreadsheet(&rows).map_err(JobError::failed)?;
+                folder.write(GRADES, |file| report::write_csv(rows, file))?;
+                folder.write(SPREADSHEET, |file| file.write_all(&spreadsheet))?;
+                folder.write(REPORT, |file| report::write_grading_report(grading, &class, file))?;
+                self.note_sharing(roster, &prepared);
+                let mut builds = builds();
+                for (entry, write_up) in roster.entries.iter().zip(&class) {
+                    builds
+                        .entry(entry.name.clone())
+                        .and_modify(|build| build.sample = write_up.sample);
+                }
+                Ok(builds)
+            },
+        )
     }
 
     /// Grades on all cores whoever is not in the folder's checkpoint.
@@ -103,6 +118,7 @@ impl Runner<'_> {
         roster: &Roster,
         prepared: &[Prepared],
         folder: &mut RunFolder,
+        earlier: &Builds,
         builds: &(dyn Fn() -> Builds + Sync),
     ) -> Result<Vec<WriteUp>, JobError> {
         let mut done: BTreeMap<usize, WriteUp> = folder.resume(None).unzip().0.unwrap_or_default();
@@ -123,7 +139,8 @@ impl Runner<'_> {
         let progress = Mutex::new((&mut done, folder));
         let grade_group = |group: Vec<usize>| {
             let began = Instant::now();
-            let grade = grading.grade(&prepared[group[0]]);
+            let sample = earlier.get(&roster.entries[group[0]].name).and_then(|build| build.sample);
+            let grade = grading.grade(&prepared[group[0]], sample);
             let write_up = |index: usize| {
                 let entry = &roster.entries[index];
                 (index, self.write_up(grading, roster, entry, &prepared[index], &grade, false))
@@ -152,12 +169,20 @@ impl Runner<'_> {
         let submission = roster.submission(entry);
         let argument = match submission.map(|submission| (submission, &submission.solution)) {
             Some((submission, _)) if as_typed => &submission.origin,
-            Some((_, Ok(solution))) if solution.files.len() <= 2 => &solution.entry().path,
+            Some((_, Ok(solution)))
+                if solution.files.iter().all(|it| it.language().is_some())
+                    && solution.files.len() <= 2 =>
+            {
+                &solution.entry().path
+            }
             Some(_) => ".",
             None => entry.builtin.as_deref().unwrap_or_default(),
         };
         let grade = &grading.with_doubt(grade.clone(), submission.and_then(|it| it.doubt.clone()));
         let (name, notes, limits) = (&entry.name, &prepared.notes, self.options.limits);
-        WriteUp::new(grading, Subject { name, submission, notes, grade, argument, limits })
+        let (start_up, is_for_runner) = (prepared.start_up, as_typed);
+        let subject =
+            Subject { name, submission, notes, grade, argument, limits, start_up, is_for_runner };
+        WriteUp::new(grading, subject)
     }
 }

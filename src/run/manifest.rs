@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::builds::Builds;
-use super::entry::Source;
+use super::entry::Entry;
 use super::folder::{open_within, read_within, stays_inside};
 use super::settings::Settings;
 use crate::VERSION;
@@ -88,8 +88,8 @@ impl Manifest {
             return Err(ManifestError::TooNew(path, format));
         }
         let mut manifest: Self = serde_json::from_slice(&json).map_err(|why| invalid(&why))?;
-        let sources = manifest.settings.players.iter().flat_map(|entry| &entry.source);
-        let paths = manifest.files.keys().cloned().chain(sources.flat_map(Source::paths));
+        let sources = manifest.settings.players.iter().flat_map(Entry::paths);
+        let paths = manifest.files.keys().cloned().chain(sources);
         if !paths.into_iter().all(|path| stays_inside(&path)) {
             return Err(invalid(&"it lists a file outside its folder"));
         }
@@ -99,6 +99,11 @@ impl Manifest {
             manifest.builds.values_mut().for_each(|build| build.start_up = Some(StartUp::EachGame));
         }
         Ok(manifest)
+    }
+
+    /// Whether its builds list the packages that they imported.
+    pub fn lists_packages(&self) -> bool {
+        self.format > 1
     }
 
     /// Whether the settings are not those that this release recorded.

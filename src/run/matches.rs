@@ -10,7 +10,7 @@ use super::{Destination, JobError, Matches, REPORT, Roster, Runner, SavedRun};
 use crate::referee::Setup;
 use crate::report::text::counted;
 use crate::report::{self, ForfeitRow, MatchRow, StandingRow};
-use crate::submission::Prepared;
+use crate::submission::{Prepared, RejectionKind};
 use crate::tournament::{Checkpoint, Progress, Results, Run, Tournament};
 
 pub(super) const STANDINGS: &str = "standings.csv";
@@ -45,6 +45,7 @@ impl Runner<'_> {
         // Refused now, before anything is built or written.
         settings.lineup(setup.clone(), matches.starts, |_| true).map_err(JobError::refused)?;
         roster.ignored.iter().for_each(|path| self.observer.note(&format!("note: ignored {path}")));
+        self.note_doubts(roster);
         self.play(&settings, matches, roster, to, &Builds::new())
     }
 
@@ -58,30 +59,42 @@ impl Runner<'_> {
         earlier: &Builds,
     ) -> Result<SavedRun, JobError> {
         let mut is_stored = true;
-        let run = self.fill(settings, roster, to, |folder| {
-            is_stored = false;
-            let (setup, earlier) =
-                (settings.setup()?, folder.earlier_builds().unwrap_or(earlier).clone());
-            let prepared = self.prepare(roster, &setup, &earlier)?;
-            let builds = || {
-                let mut builds = roster.builds(&prepared);
-                builds::add_part(&mut builds, &earlier);
-                builds
-            };
-            self.note_building(&builds());
-            let tournament = enter(settings, setup, matches, &prepared)?;
-            let counts = self.play_on(&tournament, matches, folder, &builds)?;
-            if matches.shard.is_some() {
-                folder.write(SHARD, |file| {
-                    serde_json::to_writer(file, &counts).map_err(io::Error::from)
-                })?;
-                overrule(folder, matches, &counts.disqualified(tournament.lineup()))?;
-            } else {
-                write_results(folder, matches, &tournament.lineup().results([counts])?)?;
-            }
-            self.note_sharing(roster, &prepared);
-            Ok(builds())
-        })?;
+        let run = self.fill(
+            settings,
+            roster,
+            to,
+            |run| self.change_of_machine(run),
+            |folder| {
+                is_stored = false;
+                let (setup, earlier) =
+                    (settings.setup()?, folder.earlier_builds().unwrap_or(earlier).clone());
+                let prepared = self.prepare(roster, &setup, &earlier)?;
+                let builds = || {
+                    let mut builds = roster.builds(&prepared);
+                    builds::add_part(&mut builds, &earlier);
+                    builds
+                };
+                self.note_building(&builds());
+                let mut rejections = prepared.iter().filter_map(|it| it.player.as_ref().err());
+                if rejections.any(|it| it.kind == RejectionKind::Error) {
+                    return Err(JobError::failed(
+                        "the machine failed in a build, so nothing was played",
+                    ));
+                }
+                let tournament = enter(settings, setup, matches, &prepared)?;
+                let counts = self.play_on(&tournament, matches, folder, &builds)?;
+                if matches.shard.is_some() {
+                    folder.write(SHARD, |file| {
+                        serde_json::to_writer(file, &counts).map_err(io::Error::from)
+                    })?;
+                    overrule(folder, matches, &counts.disqualified(tournament.lineup()))?;
+                } else {
+                    write_results(folder, matches, &tournament.lineup().results([counts])?)?;
+                }
+                self.note_sharing(roster, &prepared);
+                Ok(builds())
+            },
+        )?;
         if is_stored {
             self.note_building(&run.manifest.builds);
         }

@@ -38,7 +38,7 @@ impl Runner<'_> {
         }
         let (settings, matches) =
             (&manifest.settings.unsharded(), Matches { shard: None, ..*matches });
-        let out = to.path(settings).canonicalize().ok();
+        let out = to.path(settings, 1).canonicalize().ok();
         if parts.iter().any(|part| part.dir.canonicalize().ok() == out) {
             return Err(JobError::refused("--out is one of the shards: choose a new folder"));
         }
@@ -47,22 +47,28 @@ impl Runner<'_> {
         };
         let lineup = settings.lineup(settings.setup()?, matches.starts, played)?;
 
-        let run = self.fill(settings, &Roster::saved(dir, &settings.players)?, to, |folder| {
-            let counts = parts.iter().map(ShardFolder::counts);
-            let results = counts.process_results(|counts| lineup.results(counts))??;
-            if matches.log_games {
-                let mut logs: Vec<_> = parts.iter().map(ShardFolder::log).try_collect()?;
-                folder.write(GAMES, |file| {
-                    report::merge_game_logs(&mut logs, lineup.matches(), file)
-                })?;
-            }
-            matches::write_results(folder, matches, &results)?;
-            // The games are those of the release that played them.
-            folder.version.clone_from(&manifest.version);
-            let mut builds = manifest.builds.clone();
-            parts.iter().for_each(|part| builds::add_part(&mut builds, &part.manifest.builds));
-            Ok(builds)
-        })?;
+        let run = self.fill(
+            settings,
+            &Roster::saved(dir, &settings.players)?,
+            to,
+            |_| Ok(None),
+            |folder| {
+                let counts = parts.iter().map(ShardFolder::counts);
+                let results = counts.process_results(|counts| lineup.results(counts))??;
+                if matches.log_games {
+                    let mut logs: Vec<_> = parts.iter().map(ShardFolder::log).try_collect()?;
+                    folder.write(GAMES, |file| {
+                        report::merge_game_logs(&mut logs, lineup.matches(), file)
+                    })?;
+                }
+                matches::write_results(folder, matches, &results)?;
+                // The games are those of the release that played them.
+                folder.version.clone_from(&manifest.version);
+                let mut builds = manifest.builds.clone();
+                parts.iter().for_each(|part| builds::add_part(&mut builds, &part.manifest.builds));
+                Ok(builds)
+            },
+        )?;
         self.note_building(&run.manifest.builds);
         Ok(run)
     }

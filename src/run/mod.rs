@@ -28,7 +28,6 @@ mod saved;
 mod settings;
 mod single;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use error::JobError;
@@ -88,8 +87,11 @@ pub struct Destination {
 }
 
 impl Destination {
-    fn path(&self, settings: &Settings) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| Path::new("results").join(settings.folder_name()))
+    /// The same settings get another folder on a machine that has changed.
+    fn path(&self, settings: &Settings, copy: usize) -> PathBuf {
+        let name =
+            settings.folder_name() + &if copy > 1 { format!("-{copy}") } else { String::new() };
+        self.out.clone().unwrap_or_else(|| Path::new("results").join(name))
     }
 }
 
@@ -101,12 +103,14 @@ impl Runner<'_> {
     }
 
     /// Claims the folder and has `write` make the run's files, apart from its sources and its
-    /// manifest. If that very run is there already, it is left as it is.
+    /// manifest. If that very run is there already, it is left as it is, unless
+    /// `change_since` finds that it would now come out differently.
     fn fill(
         &self,
         settings: &Settings,
         roster: &Roster,
         to: &Destination,
+        change_since: impl Fn(&SavedRun) -> Result<Option<String>, JobError>,
         write: impl FnOnce(&mut RunFolder) -> Result<Builds, JobError>,
     ) -> Result<SavedRun, JobError> {
         let mut files = match settings.job {
@@ -114,17 +118,31 @@ impl Runner<'_> {
             Job::Grading(_) => grading::files(settings),
         };
         files.extend(roster.sources().map(|(path, _)| path));
-        let out = to.path(settings);
-        let opened =
-            RunFolder::open(&out, settings, &files, to.force).map_err(JobError::refused)?;
-        let Some(mut folder) = opened else {
-            self.observer.note("note: this run is already in its folder; --force does it again");
-            return SavedRun::open(&out);
+        let (mut out, mut copy) = (to.path(settings, 1), 1);
+        let mut folder = loop {
+            let opened = RunFolder::open(&out, settings, &files, to.force);
+            if let Some(folder) = opened.map_err(JobError::refused)? {
+                break folder;
+            }
+            let stored = SavedRun::open(&out)?;
+            let Some(change) = change_since(&stored)? else {
+                self.observer
+                    .note("note: this run is already in its folder; --force does it again");
+                return Ok(stored);
+            };
+            let outdated = format!("the run in {} is out of date: {change}", out.display());
+            if to.out.is_some() {
+                let remedy = "replace it with --force, or choose another folder with --out";
+                return Err(JobError::Refused(format!("{outdated}; {remedy}")));
+            }
+            self.observer.note(&format!("note: {outdated}"));
+            copy += 1;
+            out = to.path(settings, copy);
         };
         let finish = || {
             let builds = write(&mut folder)?;
             for (path, source) in roster.sources() {
-                folder.write(&path, |file| file.write_all(source.bytes()))?;
+                folder.write(&path, |file| source.copy_to(file))?;
             }
             Ok(folder.commit(builds)?)
         };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::builds::BuildRecord;
 use super::difference::Difference;
 use super::grading::GRADES;
-use super::manifest::Damage;
+use super::manifest::{Damage, Manifest};
 use super::matches::{GAMES, MATCHES, SHARD};
 use super::settings::Job;
 use super::{Destination, JobError, Roster, Runner, SavedRun};
@@ -47,7 +47,14 @@ impl Runner<'_> {
             );
         }
         let scratch = tempfile::tempdir()?;
-        let again = &self.run_again(saved, scratch.path())?;
+        let again = &match self.run_again(saved, scratch.path()) {
+            Ok(again) => again,
+            // Too few players may be left for a match.
+            Err(error) => match self.change_of_machine(saved) {
+                Ok(Some(change)) => return differs("It cannot be run again.".to_owned(), &change),
+                _ => return Err(error),
+            },
+        };
 
         let is_same_release = saved.manifest.version == again.manifest.version;
         let compared = files_to_compare(saved, again, is_same_release);
@@ -77,6 +84,17 @@ impl Runner<'_> {
                 "the file was edited after the run; the run itself gave the recorded results",
             ),
         }
+    }
+
+    /// How this machine now builds one of a saved run's submissions differently, if it does.
+    pub(super) fn change_of_machine(&self, saved: &SavedRun) -> Result<Option<String>, JobError> {
+        let Manifest { settings, builds, .. } = &saved.manifest;
+        let roster = Roster::saved(&saved.path, &settings.players)?;
+        let prepared = self.for_settings(settings).prepare(&roster, &settings.setup()?, builds)?;
+        Ok(roster.builds(&prepared).into_iter().find_map(|(name, build)| {
+            let change = build.change_since(builds.get(&name)?, saved.manifest.lists_packages())?;
+            Some(format!("{name} {change}"))
+        }))
     }
 
     fn run_again(&self, saved: &SavedRun, out: &Path) -> Result<SavedRun, JobError> {
@@ -134,13 +152,11 @@ fn likely_cause(saved: &SavedRun, again: &SavedRun, lines: &str) -> String {
         let (old, new) = (&was.version, &is.version);
         format!("the run was made by nim-arena {old}, and this is {new}, whose changelog lists the mended faults")
     });
-    let machine = if let Some((name, old, new)) =
-        suspect_with(|old, new| old.notes.toolchain != new.notes.toolchain)
-    {
-        let (old, new) = (&old.notes.toolchain, &new.notes.toolchain);
-        Some(format!(
-            "another compiler or interpreter: {name} was built with '{old}', and now with '{new}'"
-        ))
+    let mut changes = suspects.iter().filter_map(|(name, old, new)| {
+        Some(format!("{name} {}", new.change_since(old, was.lists_packages())?))
+    });
+    let machine = if let Some(change) = changes.next() {
+        Some(format!("another compiler, interpreter or package: {change}"))
     } else if let Some((name, ..)) = suspect_with(|old, new| old.real_time || new.real_time) {
         Some(format!("{name} watches a clock as it works, so its games depend on the machine"))
     } else if saved.hit_time_limit(is_suspect) || again.hit_time_limit(is_suspect) {
@@ -150,13 +166,9 @@ fn likely_cause(saved: &SavedRun, again: &SavedRun, lines: &str) -> String {
     };
     if release.is_some() || machine.is_some() {
         release.into_iter().chain(machine).join("; or ")
-    } else if let Some((name, ..)) =
-        suspect_with(|old, new| old.rejection.is_some() != new.rejection.is_some())
-    {
-        format!("{name} could be run only one of the two times, as when a package is missing")
     } else if (1..=2).contains(&named.len()) {
         format!(
-            "{} ignores its seed, or uses a package that has changed",
+            "{} ignores its seed, or depends on addresses, which Docker makes random",
             named.iter().map(|it| it.0).join(" or ")
         )
     } else if suspects.is_empty() || lines.is_empty() {

@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::builds::{BuildRecord, Builds};
-use super::entry::{Entry, Source};
+use super::entry::Entry;
 use super::folder::FileNames;
 use super::{JobError, Runner};
 use crate::builtin::{self, Builtin};
 use crate::intake;
 use crate::referee::{Player, Setup};
 use crate::report::sharing_note;
-use crate::report::text::one_line;
+use crate::report::text::{counted, one_line};
 use crate::submission::{Builder, Prepared, SourceFile, Submission};
 
 /// Built-in players and submissions, each with a name of its own.
@@ -26,6 +26,7 @@ pub struct Roster {
     submissions: HashMap<String, Submission>,
     /// Files that belong to no submission.
     pub(super) ignored: Vec<String>,
+    platforms: Vec<&'static str>,
 }
 
 impl Roster {
@@ -59,7 +60,7 @@ impl Roster {
     /// All that is under a path, as one author's.
     pub fn of_one_author(path: &Path) -> Result<Self, JobError> {
         let mut roster = Self::default();
-        roster.add(intake::find_one(path).map_err(JobError::refused)?, "");
+        roster.add(intake::find_one(path).map_err(JobError::refused)?, "")?;
         Ok(roster)
     }
 
@@ -108,18 +109,39 @@ impl Roster {
         let mut folders = FileNames::default();
         for submission in found.submissions {
             let folder = folders.claim(&submission.name);
-            roster.add(submission, &folder);
+            roster.add(submission, &folder)?;
         }
         let from_paths = found.from_path.into_iter().map(|path| paths[path].0);
         let arguments = builtins.iter().map(|&(index, _)| index).chain(from_paths);
         let placed = roster.entries.into_iter().zip(arguments);
         let (entries, arguments) = placed.sorted_by(|(a, _), (b, _)| a.name.cmp(&b.name)).unzip();
-        Ok((Self { entries, ignored: found.ignored, ..roster }, arguments))
+        Ok((
+            Self { entries, ignored: found.ignored, platforms: found.platforms, ..roster },
+            arguments,
+        ))
     }
 
-    fn add(&mut self, submission: Submission, folder: &str) {
-        self.entries.push(Entry::of_submission(&submission, folder));
+    fn add(&mut self, submission: Submission, folder: &str) -> io::Result<()> {
+        self.entries.push(Entry::of_submission(&submission, folder)?);
         self.submissions.insert(submission.name.clone(), submission);
+        Ok(())
+    }
+
+    /// A line for each thing that the teacher should know of how the paths were read.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let layout = match (&self.platforms[..], self.submissions.len()) {
+            ([], 0 | 1) => None,
+            ([], _) => Some("Read as plain files and folders, from no course platform.".to_owned()),
+            (platforms, _) => Some(format!("Read as a download from {}.", platforms.join(" and "))),
+        };
+        let submissions = self.entries.iter().filter_map(|entry| self.submission(entry));
+        let replaced = submissions.filter(|it| it.replaced_uploads > 0).map(|it| {
+            let uploads = counted(it.replaced_uploads as u64, "earlier file");
+            format!("Replaced by a later upload: {uploads} of {}", one_line(&it.name))
+        });
+        let ignored =
+            self.ignored.iter().map(|it| format!("Ignored, as nobody's code: {}", one_line(it)));
+        layout.into_iter().chain(replaced).chain(ignored).collect()
     }
 
     /// What was handed in under an entry, unless that is a built-in player.
@@ -130,8 +152,10 @@ impl Roster {
     /// Each file of each submission, with its path in a run folder.
     pub(super) fn sources(&self) -> impl Iterator<Item = (String, &SourceFile)> {
         self.entries.iter().flat_map(|entry| {
-            let solution = self.submission(entry).into_iter().flat_map(|it| &it.solution);
-            entry.source.iter().flat_map(Source::paths).zip(solution.flat_map(|it| &it.files))
+            let files = self.submission(entry).into_iter().flat_map(|submission| {
+                submission.solution.iter().flat_map(|it| &it.files).chain(&submission.unused)
+            });
+            entry.paths().zip(files)
         })
     }
 
@@ -178,6 +202,15 @@ impl Runner<'_> {
         prepared.collect()
     }
 
+    /// Tells of each submission that plays, but perhaps not as its author meant.
+    pub(super) fn note_doubts(&self, roster: &Roster) {
+        for submission in roster.entries.iter().filter_map(|entry| roster.submission(entry)) {
+            if let Some(doubt) = &submission.doubt {
+                self.observer.note(&one_line(&format!("warning: {}: {doubt}", submission.name)));
+            }
+        }
+    }
+
     /// Tells which submissions' games could not share processes, where that matters.
     pub(super) fn note_sharing(&self, roster: &Roster, prepared: &[Prepared]) {
         for (entry, prepared) in roster.entries.iter().zip(prepared) {
@@ -193,7 +226,7 @@ pub(super) fn all_players(roster: &Roster, prepared: &[Prepared]) -> Result<Vec<
     let players = roster.entries.iter().zip(prepared).map(|(entry, prepared)| {
         let cannot_play =
             |why: &str| JobError::failed(format!("{} cannot play: {why}", entry.name));
-        prepared.player.clone().map_err(|why| cannot_play(&why.message))
+        prepared.player.clone().map_err(|why| cannot_play(&why.to_string()))
     });
     players.collect()
 }

@@ -67,9 +67,9 @@ impl SavedRun {
         Ok(format!("{heading}\n\n{table}"))
     }
 
-    /// The summary of a grading, with the files of its download that belong to nobody.
+    /// The summary of a grading, with how its download was read.
     pub fn summary_of_class(&self, grading: &Grading, roster: &Roster) -> Result<String, JobError> {
-        Ok(report::grades_summary(grading, &self.grades()?, &roster.ignored))
+        Ok(report::grades_summary(grading, &self.grades()?, &roster.notes()))
     }
 
     /// A line for each thing other than its settings that its results depend on.

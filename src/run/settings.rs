@@ -118,6 +118,19 @@ impl Settings {
         Lineup::new(setup, starts, players, opponents)
     }
 
+    /// Whether they differ at most in a rubric, and in what they record of each player.
+    pub fn resembles(&self, other: &Self) -> bool {
+        let outline = |settings: &Self| {
+            let job = match &settings.job {
+                Job::Grading(_) => Job::Grading(Rubric::default()),
+                tournament => tournament.clone(),
+            };
+            let names: Vec<_> = settings.players.iter().map(|entry| entry.name.clone()).collect();
+            (names, Self { job, players: Vec::new(), ..settings.clone() })
+        };
+        outline(self) == outline(other)
+    }
+
     /// Whether its players meet only some opponents.
     pub fn is_gauntlet(&self) -> bool {
         self.players.iter().any(|entry| entry.opponent)

@@ -10,31 +10,47 @@ use super::{JobError, Roster, Runner, SavedRun};
 use crate::builtin;
 use crate::compare::{Comparison, Outcome};
 use crate::game::Position;
-use crate::referee::{self, FaultKind, Setup, Starts};
+use crate::referee::{self, FaultKind, PlayerKeys, Setup, Starts};
 use crate::report::{self, text};
-use crate::submission::Options;
+use crate::submission::{Options, StartUp};
 
 impl Runner<'_> {
     /// Puts a position to the first player of a roster. Gives a page with its repairs, its prints,
-    /// the way that it runs, and the verdict.
+    /// the way that it runs, and the verdict. `keys` take the place of the seed's.
     pub fn try_position(
         &self,
         roster: &Roster,
         position: &Position,
         seed: u64,
+        keys: Option<PlayerKeys>,
     ) -> Result<String, JobError> {
         // A position is held to the limits of a start.
-        let starts = Starts::Fixed(vec![position.piles().to_vec()]);
-        let setup = Setup::new(position.rules(), starts, seed).map_err(JobError::refused)?;
-        let runner =
-            Self { options: Options { keeps_prints: true, ..self.options.clone() }, ..*self };
+        let setup_with = |starts| {
+            let mut setup =
+                Setup::new(position.rules(), starts, seed).map_err(JobError::refused)?;
+            setup.typed_keys = keys;
+            Ok::<_, JobError>(setup)
+        };
+        let setup = setup_with(Starts::Fixed(vec![position.piles().to_vec()]))?;
+        let once = keys.and_then(|keys| keys.start_up).map(|_| StartUp::Once);
+        let start_up = self.options.start_up.or(once);
+        let runner = Self {
+            options: Options { keeps_prints: true, start_up, ..self.options.clone() },
+            ..*self
+        };
+        self.note_doubts(roster);
         let prepared = runner.prepare(roster, &setup, &Builds::new())?.remove(0);
         let verdict = match &prepared.player {
-            Ok(player) => report::verdict(position, &player.examine(position, seed)?),
-            Err(rejection) => format!("It cannot play:\n{}", text::indented(&rejection.message)),
+            Ok(player) => report::verdict(
+                position,
+                &player.examine_in(&setup_with(Starts::Drawn(1..=1))?, position)?,
+            ),
+            Err(rejection) => {
+                format!("It cannot play:\n{}", text::indented(&rejection.to_string()))
+            }
         };
         let sections = [
-            ("Repairs", prepared.notes.repairs.join("\n")),
+            ("Repairs", prepared.notes.all_repairs().join("\n")),
             ("Warnings", prepared.notes.warnings.clone()),
             ("How it runs", report::how_it_runs(&prepared)),
             ("It printed", prepared.prints()),
@@ -97,6 +113,7 @@ impl Runner<'_> {
         setup: &Setup,
         adjust: impl FnOnce(&mut Comparison),
     ) -> Result<(Comparison, Outcome), JobError> {
+        self.note_doubts(roster);
         let prepared = self.prepare(roster, setup, &Builds::new())?;
         let mut players = all_players(roster, &prepared)?.into_iter();
         let (a, b) = players

@@ -75,7 +75,10 @@ impl Confinement {
         // Late, because the harness's own descriptors are over the limit until `exec` closes them.
         for &(resource, limit) in &self.limits {
             let limit = Some(limit.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+            // At its hard limit of time a process gets SIGKILL, which would hide the cause.
+            let maximum =
+                if resource == Resource::Cpu { getrlimit(resource).maximum } else { limit };
+            setrlimit(resource, Rlimit { current: limit, maximum })?;
         }
         self.filter.map_or(Ok(()), |filter| install(filter, 0).map(drop))
     }

@@ -9,7 +9,7 @@ use landlock::{
     path_beneath_rules,
 };
 
-use super::{Profile, Sandbox};
+use super::{LIBRARY_PATH, Profile, Sandbox};
 
 /// Older kernels enforce the part that they know, and seccomp covers the rest.
 const VERSION: ABI = ABI::V5;
@@ -37,18 +37,20 @@ const SYSTEM: &[&str] = &[
 ];
 
 pub(super) fn ruleset(sandbox: &Sandbox) -> io::Result<OwnedFd> {
-    let missing = || io::Error::other("the kernel has no Landlock, which came with Linux 5.13");
+    let missing = || io::Error::new(io::ErrorKind::Unsupported, "the kernel has no Landlock");
     build(sandbox).map_err(io::Error::other)?.ok_or_else(missing)
 }
 
 fn build(sandbox: &Sandbox) -> Result<Option<OwnedFd>, RulesetError> {
     let (read, all) = (AccessFs::from_read(VERSION), AccessFs::from_all(VERSION));
-    let readable = SYSTEM.iter().map(Path::new).chain(sandbox.readable.iter().map(AsRef::as_ref));
+    let own = sandbox.readable.iter().chain(&*LIBRARY_PATH);
+    let readable = SYSTEM.iter().map(Path::new).chain(own.map(AsRef::as_ref));
     let in_folder = if matches!(sandbox.profile, Profile::Compiler { .. }) { all } else { read };
     let ruleset = Ruleset::default()
         .handle_access(all)?
         .create()?
         .add_rules(path_beneath_rules(readable, read))?
+        .add_rules(path_beneath_rules(&sandbox.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules([&sandbox.folder], in_folder))?
         .add_rules(path_beneath_rules(["/dev/null"], all))?;
     Ok(ruleset.into())

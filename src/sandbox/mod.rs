@@ -15,12 +15,13 @@ mod syscalls;
 mod watch;
 
 use std::ffi::OsString;
-use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::LazyLock;
 use std::time::Duration;
+use std::{env, io};
 
 use rustix::process::{Pid, Resource, Signal, kill_process_group};
 
@@ -54,18 +55,22 @@ pub(crate) struct Sandbox {
     pub folder: PathBuf,
     /// What it may read and run, besides its folder and the system's programs and libraries.
     pub readable: Vec<PathBuf>,
-    /// Its whole environment.
+    /// Folders in which it may only see the names.
+    pub listable: Vec<PathBuf>,
+    /// Its whole environment, apart from where the system's programs and libraries are.
     pub env: Vec<(&'static str, OsString)>,
 }
 
 impl Sandbox {
-    /// Fails, with the cause, if this system cannot confine a process.
+    /// Fails, with the cause and the remedy, if this system cannot confine a process.
     pub fn check_support() -> io::Result<()> {
         let (folder, readable, env) = ("/".into(), Vec::new(), Vec::new());
         let profile = Profile::Player { memory: 64 * MIB };
         let mut command = Command::new("/bin/sh");
         command.args(["-c", ":"]);
-        Self { profile, confined: true, folder, readable, env }.spawn(command)?.wait().map(drop)
+        let sandbox = Self { profile, confined: true, folder, readable, listable: Vec::new(), env };
+        let explain = |error: io::Error| io::Error::other(refusal(&error));
+        sandbox.spawn(command).map_err(explain)?.wait().map(drop)
     }
 
     pub fn spawn(&self, mut command: Command) -> io::Result<Process> {
@@ -74,6 +79,9 @@ impl Sandbox {
             .env_clear()
             .env("PATH", SYSTEM_PATH)
             .envs(self.env.clone());
+        if !LIBRARY_PATH.is_empty() {
+            command.env("LD_LIBRARY_PATH", env::join_paths(&*LIBRARY_PATH).unwrap_or_default());
+        }
         let lifeline = Lifeline::new()?;
         let is_supervised = self.confined && matches!(self.profile, Profile::Player { .. });
         let (inbox, outbox) = is_supervised.then(UnixStream::pair).transpose()?.unzip();
@@ -115,6 +123,32 @@ impl Sandbox {
 
 /// Where a confined process finds the system's programs.
 pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// The folders of `LD_LIBRARY_PATH`, without which a cluster's toolchains do not start. They become
+/// readable, so those that hold the user's own files are left out.
+static LIBRARY_PATH: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let own = [env::current_dir().ok(), dirs::home_dir()];
+    let list = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let is_apart = |folder: &PathBuf| !own.iter().flatten().any(|own| own.starts_with(folder));
+    env::split_paths(&list).filter(|folder| folder.is_absolute() && is_apart(folder)).collect()
+});
+
+/// Why a process could not be confined, and what to do about it.
+fn refusal(error: &io::Error) -> String {
+    let advice = match error.kind() {
+        io::ErrorKind::Unsupported => {
+            "use Linux 5.13 or later with landlock among the modules of its lsm= setting; RHEL and \
+             Rocky have it from 9.6, though their kernel is 5.14 throughout"
+        }
+        io::ErrorKind::ResourceBusy => {
+            "another program holds the seccomp listener, as WSL does with mirrored networking: set \
+             networkingMode=nat in .wslconfig"
+        }
+        io::ErrorKind::WouldBlock => "no further process may be started: raise ulimit -u",
+        _ => "a container must allow the seccomp and landlock system calls",
+    };
+    format!("{error}; {advice}")
+}
 
 /// A program just written stays "busy" while any thread's child is between fork and exec.
 fn spawn_when_idle(mut command: Command) -> io::Result<Child> {
@@ -185,6 +219,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_refusal_has_the_remedy_for_its_cause() {
+        for (number, words) in
+            [(libc::EBUSY, "networkingMode=nat"), (libc::ENOSYS, "Rocky have it from 9.6")]
+        {
+            assert!(refusal(&io::Error::from_raw_os_error(number)).contains(words));
+        }
+    }
+
+    #[test]
     fn a_program_that_is_busy_at_first_is_still_supervised() {
         let folder = tempfile::tempdir().unwrap();
         let shell = folder.path().join("sh");
@@ -199,6 +242,7 @@ mod tests {
             confined: true,
             folder: folder.path().into(),
             readable: Vec::new(),
+            listable: Vec::new(),
             env: Vec::new(),
         };
         let mut command = Command::new(shell);

@@ -16,7 +16,7 @@ use super::seat::SubmissionSeating;
 use super::session::{self, IdleSessions, StartUpReport, Trouble};
 use super::{
     BuildError, Limits, Options, Prepared, Rejection, RejectionKind, Solution, StartUp, Submission,
-    sample,
+    health, sample,
 };
 use crate::language::build::{Build, CacheKey, Context, ExecutableKind, Toolchain};
 use crate::referee::{FaultKind, Player, Setup};
@@ -55,7 +55,8 @@ impl Builder {
     /// Builds each submission, starts it, and plays a few of its games both in a shared process and
     /// alone. The players are for this setup's rules. `on_done` counts the submissions off.
     ///
-    /// A submission's own failure is part of its result. A missing compiler is an error.
+    /// A submission's own failure is part of its result. It is an error if the machine cannot
+    /// build and run a starter in each of their languages.
     pub fn prepare(
         &self,
         submissions: &[Submission],
@@ -72,13 +73,30 @@ impl Builder {
         let pool = ThreadPoolBuilder::new().num_threads(self.options.threads).build();
         let by_key: HashMap<_, _> = pool.map_err(io::Error::other)?.install(|| {
             let toolchains = self.toolchains(distinct.iter().map(|&&(_, solution)| solution))?;
+            let prepare = |context: &Context, solution: &Solution, start_up| {
+                let build = toolchains[solution.language.name()].build(context, solution)?;
+                Ok::<_, BuildError>(self.start(solution, build, setup, start_up)?)
+            };
+            let check = |context: &Context, language| {
+                let starter = prepare(context, &health::starter(language)?, Some(StartUp::Once))?;
+                health::check(language, starter, setup)
+            };
+            let languages = distinct.iter().map(|(_, solution)| solution.language);
+            let languages = languages.unique_by(|language| language.name()).collect_vec();
+            languages.par_iter().try_for_each(|&language| check(&self.context, language))?;
             let prepared = distinct.par_iter().with_max_len(1).map(|(key, solution)| {
-                let build = toolchains[solution.language.name()].build(&self.context, solution)?;
-                let prepared = self.start(solution, build, setup, key.1)?;
+                let prepared = prepare(&self.context, solution, key.1)?;
                 on_done();
                 Ok((key, prepared))
             });
-            prepared.collect::<Result<_, BuildError>>()
+            let by_key: HashMap<_, _> = prepared.collect::<Result<_, BuildError>>()?;
+            // The starter's build may have come from the cache, and the compiler have broken since.
+            let failed = distinct.iter().filter(|(key, _)| by_key[key].player.is_err());
+            let suspects = failed.map(|(_, it)| it.language).unique_by(|language| language.name());
+            for language in suspects {
+                check(&self.context.without_cache(), language)?;
+            }
+            Ok::<_, BuildError>(by_key)
         })?;
         let prepared = submissions.iter().zip(&keyed).map(|(submission, keyed)| match keyed {
             Ok((key, _)) => {
@@ -125,17 +143,19 @@ impl Builder {
         };
 
         let (began, mut report) = (Instant::now(), StartUpReport::default());
-        launch.start_up = start_up.unwrap_or(StartUp::Once);
+        // All of start-up runs here at first, so that the report is whole.
         let mut session = session::open(&launch, &mut report);
         let start_up_time = began.elapsed();
-        if start_up.is_none() && report.used_key {
-            launch.start_up =
-                self.choose_start_up(solution, setup, &report, session.as_ref().err());
+        if report.used_key {
+            let choose = || self.choose_start_up(solution, setup, &report, session.as_ref().err());
+            launch.start_up = start_up.unwrap_or_else(choose);
             if launch.start_up == StartUp::EachGame {
                 session = session::open(&launch, &mut report);
             }
         }
         notes.repairs.append(&mut report.repairs);
+        notes.slips.append(&mut report.slips);
+        notes.packages = report.packages;
 
         let mut shown = launch.clone();
         shown.keeps_prints = self.options.keeps_prints;
@@ -178,7 +198,7 @@ impl Builder {
         match trouble {
             None => {
                 let is_quick = report.time_with_key < QUICK_START_UP;
-                let key = CacheKey::of(&["start-up", &solution.hash(), &setup.rules().to_string()]);
+                let key = CacheKey::of(&["start-up", solution.hash(), &setup.rules().to_string()]);
                 self.context
                     .cache
                     .agree_on(&key, if is_quick { StartUp::EachGame } else { StartUp::Once })
@@ -202,9 +222,7 @@ fn rejection(trouble: Trouble, kind: ExecutableKind) -> io::Result<Rejection> {
     };
     Ok(match trouble {
         Trouble::Fault(fault) => match fault.missing {
-            Some(missing) => {
-                RejectionKind::NeedsReview.because(format!("{fault}: {}", missing.remedy()))
-            }
+            Some(missing) => Rejection::for_review(fault.detail, missing.remedy()),
             None => {
                 RejectionKind::CompileError.because(format!("it failed as it started: {fault}"))
             }

@@ -7,15 +7,13 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rand::Rng;
-
 use super::prepared::Observations;
 use super::session::Trouble;
 use super::{Limits, Options, StartUp};
 use crate::game::Rules;
 use crate::host;
 use crate::language::build::{Executable, ExecutableKind, Workspace};
-use crate::referee::{Fault, FaultKind, Purpose, Setup};
+use crate::referee::{Fault, FaultKind, Setup};
 use crate::sandbox::{Overrun, Pipes, Profile, Sandbox, Silence};
 
 /// CPU time for imports, global tables and the constructor, apart from any game's.
@@ -51,17 +49,25 @@ impl Launch {
         setup: &Setup,
         workspace: &Arc<Workspace>,
     ) -> Self {
-        let Executable { kind, folder, words, readable, env, declared_memory } = executable;
+        let Executable { kind, folder, words, readable, listable, env, declared_memory } =
+            executable;
         let memory = (options.limits.memory << 20) + host::EXTRA_MEMORY;
         let profile = Profile::Player { memory: memory.saturating_add(declared_memory) };
         Self {
             kind,
-            sandbox: Sandbox { profile, confined: options.confined, folder, readable, env },
+            sandbox: Sandbox {
+                profile,
+                confined: options.confined,
+                folder,
+                readable,
+                listable,
+                env,
+            },
             words,
             rules: setup.rules(),
             limits: options.limits,
             start_up: StartUp::Once,
-            start_up_key: Purpose::StartUp.generator(setup.seed(), 0).next_u64(),
+            start_up_key: setup.start_up_key(),
             keeps_prints: false,
             observations: Arc::default(),
             _workspace: Arc::clone(workspace),

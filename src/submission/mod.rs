@@ -19,6 +19,8 @@
 #[cfg_attr(not(runs_submissions), path = "unsupported.rs")]
 mod builder;
 #[cfg(runs_submissions)]
+mod health;
+#[cfg(runs_submissions)]
 mod launch;
 mod options;
 mod prepared;
@@ -43,19 +45,51 @@ pub struct Submission {
     pub name: String,
     /// The student's number, where the platform or the file's name gives one.
     pub student_id: Option<String>,
-    /// Whether the platform marked it as late.
-    pub late: bool,
+    /// The student's name, where the platform gives one.
+    pub student_name: Option<String>,
+    /// Whether it was late, where the platform tells.
+    pub late: Option<bool>,
     /// The strategy in it, or why there is none to run.
     pub solution: Result<Solution, Rejection>,
     /// Why the strategy found may not be what its author meant. If it loses any mark, a person
     /// must look.
-    pub doubt: Option<String>,
-    /// The files that the strategy does not use.
+    pub doubt: Option<Rejection>,
+    /// The names of the files that the strategy does not use.
     pub ignored: Vec<String>,
+    /// Those of them that could be read.
+    pub unused: Vec<SourceFile>,
+    /// How many of the student's uploads a later one has replaced.
+    pub replaced_uploads: usize,
+    /// The folder of the solution's files among the others: empty, or ending in `/`.
+    pub(crate) root: String,
     /// The file, folder or archive that holds it, as a path that the user could type.
     pub origin: String,
     /// How an earlier run of it was started, which this one must repeat.
     pub(crate) start_up: Option<StartUp>,
+}
+
+impl Submission {
+    pub(crate) fn new(solution: Result<Solution, Rejection>) -> Self {
+        Self {
+            name: String::new(),
+            student_id: None,
+            student_name: None,
+            late: None,
+            solution,
+            doubt: None,
+            ignored: Vec::new(),
+            unused: Vec::new(),
+            replaced_uploads: 0,
+            root: String::new(),
+            origin: String::new(),
+            start_up: None,
+        }
+    }
+
+    pub(crate) fn has_in_solution(&self, path: &str) -> bool {
+        let mut files = self.solution.iter().flat_map(|solution| &solution.files);
+        path.strip_prefix(&self.root).is_some_and(|path| files.any(|file| file.path == path))
+    }
 }
 
 /// The name of each language, with the name and the text of a first submission in it.

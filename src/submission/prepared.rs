@@ -67,10 +67,17 @@ pub struct Sharing {
 }
 
 impl Sharing {
+    /// Why no further game may share a process, if none may.
+    pub(super) fn lasting_reason(&self) -> Option<WhyAlone> {
+        self.why_alone
+            .filter(|why| matches!(why, WhyAlone::GamesDiffered | WhyAlone::NeedsStartUpThreads))
+    }
+
     pub(super) fn add_alone(&mut self, why: WhyAlone, cost: Duration) {
         self.alone += 1;
         self.cost += cost;
-        if self.why_alone != Some(WhyAlone::GamesDiffered) {
+        self.had_real_time |= why == WhyAlone::UsesAlarm;
+        if self.lasting_reason().is_none() {
             self.why_alone = Some(why);
         }
     }
@@ -88,6 +95,10 @@ pub enum WhyAlone {
     UsesFiles,
     /// It starts a thread or a process during a game.
     UsesThreads,
+    /// Its games wait for a thread of its start-up, so each needs a start-up of its own.
+    NeedsStartUpThreads,
+    /// It sets an alarm during a game.
+    UsesAlarm,
     /// A game allocates or changes more memory than a shared process has room for.
     TooMuchMemory,
     /// It makes another system call during a game, which has this number.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::WhyAlone;
 use super::launch::Launch;
-use super::session::{self, IdleSessions, Session, Trouble};
+use super::session::{self, IdleSessions, Question, Session, Trouble};
 use crate::game::Rules;
 use crate::referee::seat::{Answers, Ask, Interrupt, Seat, Seating};
 use crate::referee::{FaultKind, HarnessError};
@@ -34,14 +34,13 @@ pub(super) struct SubmissionSeating {
 impl Seating for SubmissionSeating {
     fn seat(&self, rules: Rules) -> Box<dyn Seat> {
         assert_eq!(rules, self.launch.rules, "{} was prepared for other rules", self.name);
-        let has_differed =
-            self.launch.observations.sharing().why_alone == Some(WhyAlone::GamesDiffered);
+        let why_alone = self.launch.observations.sharing().lasting_reason();
         Box::new(SubmissionSeat {
             seating: self.clone(),
             session: None,
             is_shared: false,
-            why_alone: has_differed.then_some(WhyAlone::GamesDiffered),
-            alone_for: if self.may_share && !has_differed { 0 } else { usize::MAX },
+            why_alone,
+            alone_for: if self.may_share && why_alone.is_none() { 0 } else { usize::MAX },
             pause: 0,
             most_shared: usize::MAX,
             shared_so_far: 0,
@@ -61,7 +60,7 @@ impl Seating for SubmissionSeating {
     fn stop_sharing(&self) {
         let mut sharing = self.launch.observations.sharing();
         // With real time, no two runs need agree.
-        if !sharing.had_real_time {
+        if !sharing.had_real_time && sharing.lasting_reason().is_none() {
             sharing.why_alone = Some(WhyAlone::GamesDiffered);
         }
     }
@@ -102,13 +101,20 @@ impl Seat for SubmissionSeat {
         Ok(1)
     }
 
-    fn choose(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
-        let outcome = self.begin_batch().and_then(|()| self.exchange(ask, answers, true));
+    fn begin(
+        &mut self,
+        ask: Ask,
+        answers: &mut Answers,
+        with_choice: bool,
+    ) -> Result<(), Interrupt> {
+        let question = if with_choice { Question::Choice } else { Question::None };
+        let outcome = self.begin_batch().and_then(|()| self.exchange(ask, answers, question));
         outcome.or_else(|trouble| self.settle(trouble, ask, answers))
     }
 
     fn act(&mut self, ask: Ask, answers: &mut Answers) -> Result<(), Interrupt> {
-        self.exchange(ask, answers, false).or_else(|trouble| self.settle(trouble, ask, answers))
+        self.exchange(ask, answers, Question::Move)
+            .or_else(|trouble| self.settle(trouble, ask, answers))
     }
 
     fn end_batch(&mut self, games: usize) -> Result<(), Interrupt> {
@@ -184,9 +190,14 @@ impl SubmissionSeat {
         Ok(())
     }
 
-    fn exchange(&mut self, ask: Ask, answers: &mut Answers, choosing: bool) -> Result<(), Trouble> {
+    fn exchange(
+        &mut self,
+        ask: Ask,
+        answers: &mut Answers,
+        question: Question,
+    ) -> Result<(), Trouble> {
         let session = self.session.as_mut().expect("the batch has begun");
-        session.exchange(&self.seating.launch, ask, answers, choosing)
+        session.exchange(&self.seating.launch, ask, answers, question)
     }
 
     /// A worker that failed forfeits its game if it had only one. Shared games are played again.
@@ -208,6 +219,13 @@ impl SubmissionSeat {
         let kind = fault.as_ref().map(|fault| fault.kind);
         if kind == Some(FaultKind::Protocol) {
             self.close();
+        }
+        if kind == Some(FaultKind::Time) && self.session.as_ref().is_some_and(|it| it.has_threads())
+        {
+            let why = Some(WhyAlone::NeedsStartUpThreads);
+            self.seating.launch.observations.sharing().why_alone = why;
+            (self.is_shared, self.why_alone, self.alone_for) = (false, why, usize::MAX);
+            return Err(Interrupt::Replay);
         }
         if !std::mem::take(&mut self.is_shared) {
             answers.forfeit(0, fault.unwrap_or_else(session::garbled));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Lineup, TournamentError};
-use crate::referee::{MatchTally, SideTally, TIMEOUTS_ALLOWED};
+use crate::referee::{MatchTally, SideTally};
 
 /// What a run has counted. It can be saved, and the run taken up from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,24 +29,12 @@ impl Checkpoint {
 
     /// The names of the players that it shows to be disqualified.
     pub fn disqualified<'a>(&self, lineup: &'a Lineup) -> Vec<&'a str> {
-        lineup.names_where(&self.is_out(lineup))
+        lineup.names_where(&self.disqualified)
     }
 
-    /// For each member, whether it has run out of time too often.
-    pub(super) fn is_out(&self, lineup: &Lineup) -> Vec<bool> {
-        self.timeouts(lineup).into_iter().map(|count| count > TIMEOUTS_ALLOWED).collect()
-    }
-
-    /// For each member, its time-outs: just too many if it is known to be disqualified.
-    pub(super) fn timeouts(&self, lineup: &Lineup) -> Vec<u64> {
-        let known = |&is_out: &bool| if is_out { TIMEOUTS_ALLOWED + 1 } else { 0 };
-        let mut timeouts: Vec<_> = self.disqualified.iter().map(known).collect();
-        for (pair, tally) in lineup.pairs.iter().zip(&self.matches) {
-            for (&member, side) in pair.iter().zip(&tally.sides) {
-                timeouts[member] += side.timeouts();
-            }
-        }
-        timeouts
+    pub(super) fn has_forfeits(&self) -> bool {
+        let mut sides = self.matches.iter().flat_map(|tally| &tally.sides);
+        self.disqualified.contains(&true) || sides.any(|side| side.forfeit_count() > 0)
     }
 
     /// Saved counts may have been damaged, or made for another tournament.

@@ -35,15 +35,14 @@ impl Progress<'_> {
 
     /// Available once a player has taken a few seconds.
     pub fn forecast(&self) -> Option<Forecast<'_>> {
-        let Shared { tournament, paces, timeouts, tuning, .. } = self.shared;
+        let Shared { tournament, paces, trials, tuning, .. } = self.shared;
         let lineup = tournament.lineup();
         let starts_per_match = self.total as f64 / (2 * lineup.matches()) as f64;
         let seconds_of = |member: usize| {
             let starts = starts_per_match * lineup.matches_of(member) as f64;
             Some((member, paces[member].seconds_per_start()? * starts))
         };
-        // A player that hangs will soon be out.
-        let staying = (0..paces.len()).filter(|&member| timeouts.of(member) == 0);
+        let staying = (0..paces.len()).filter(|&member| !trials.is_disqualified(member));
         let seconds: Vec<_> = staying.filter_map(seconds_of).collect();
         let &(slowest, _) = seconds.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let total = seconds.iter().map(|(_, seconds)| seconds).sum::<f64>() / tuning.threads as f64;

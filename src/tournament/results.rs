@@ -94,7 +94,7 @@ impl Lineup {
         if whole.matches.iter().any(|tally| tally.starts != self.starts) {
             return Err(TournamentError::ForeignCounts);
         }
-        let disqualified = whole.is_out(self);
+        let disqualified = whole.disqualified;
         for (pair, tally) in self.pairs.iter().zip(&mut whole.matches) {
             let is_out = pair.map(|member| disqualified[member]);
             if is_out.contains(&true) {
@@ -134,7 +134,7 @@ impl Results {
         standings
     }
 
-    /// The players that ran out of time more than five times.
+    /// The players that ran out of time in more than five games of their trial.
     pub fn disqualified(&self) -> Vec<&str> {
         self.lineup.names_where(&self.disqualified)
     }

@@ -92,7 +92,7 @@ impl Tournament {
                 checkpoint.matches[pair].add(more);
                 games += 2 * more.starts;
                 for member in lineup.pairs[pair] {
-                    checkpoint.disqualified[member] = shared.timeouts.is_disqualified(member);
+                    checkpoint.disqualified[member] = shared.trials.is_disqualified(member);
                 }
             }
             let mut log = log.as_mut().map(|log| log.sink as &mut dyn Write);
@@ -107,6 +107,12 @@ impl Tournament {
                 shared: &shared,
             })?)
         })?;
+        if checkpoint.has_forfeits() {
+            pool.install(|| shared.trials.try_all())?;
+            for (member, is_out) in checkpoint.disqualified.iter_mut().enumerate() {
+                *is_out = shared.trials.is_disqualified(member);
+            }
+        }
         checkpoint.forget_overruled(lineup);
         Ok(checkpoint)
     }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::{Checkpoint, Tournament};
 use crate::pace::Pace;
 use crate::referee::{
-    Deal, GameRecord, HarnessError, MatchTally, Player, SeatPool, Timeouts, Tuning,
+    Deal, GameRecord, HarnessError, MatchTally, Player, SeatPool, Trials, Tuning,
 };
 
 /// A task's part of the log waits in memory, so it must be small.
@@ -25,7 +27,7 @@ pub(super) struct Shared<'a> {
     pub encode: Option<EncodeGames>,
     /// By member.
     pub paces: Vec<Pace>,
-    pub timeouts: Timeouts,
+    pub trials: Trials<'a>,
 }
 
 impl<'a> Shared<'a> {
@@ -40,8 +42,11 @@ impl<'a> Shared<'a> {
             _ => Pace::of(player),
         };
         let paces = tournament.players.iter().map(pace).collect();
-        let timeouts = Timeouts::new(played.timeouts(&tournament.lineup));
-        Self { tournament, tuning, encode, paces, timeouts }
+        let Tournament { lineup, players } = tournament;
+        let starts_of = |member| lineup.starts.saturating_mul(lineup.matches_of(member));
+        let trials = Trials::new(players, &lineup.setup, starts_of);
+        played.disqualified.iter().positions(|&is_out| is_out).for_each(|it| trials.disqualify(it));
+        Self { tournament, tuning, encode, paces, trials }
     }
 }
 
@@ -70,20 +75,19 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared) -> Self {
-        let Tournament { lineup, players } = shared.tournament;
-        let seats = SeatPool::new(players, &shared.timeouts, lineup.setup.rules(), shared.tuning);
+        let seats = SeatPool::new(&shared.trials, shared.tuning);
         Self { shared, seats, deal: Deal::default(), last_rows: 0 }
     }
 
     pub fn play(&mut self, task: Task) -> Result<Played, HarnessError> {
-        let Shared { tournament, encode, paces, timeouts, .. } = self.shared;
+        let Shared { tournament, encode, paces, trials, .. } = self.shared;
         let pairs = &tournament.lineup.pairs[task.pairs.clone()];
         let mut tallies = vec![MatchTally::default(); pairs.len()];
         let mut spent = vec![[Duration::ZERO; 2]; pairs.len()];
         let mut rows = Vec::with_capacity(self.last_rows * 5 / 4);
         let largest_deal = if encode.is_some() { LOGGED_DEAL } else { Deal::LARGEST };
         for numbers in Deal::portions(task.starts.clone(), largest_deal) {
-            if encode.is_none() && !pairs.iter().any(|&pair| timeouts.may_play(pair)) {
+            if encode.is_none() && !pairs.iter().any(|&pair| trials.may_play(pair)) {
                 break;
             }
             tournament.lineup.setup.deal(numbers, &mut self.deal);

@@ -37,15 +37,15 @@ pub fn receive() -> (u32, Reader<'static>) {
 
 /// Waits to be asked for a worker, and tells whether games will share it. `None` once the arena
 /// has hung up. What the last worker left unread is skipped.
-pub fn await_fork() -> Option<bool> {
+pub fn await_fork() -> Option<Tag> {
     // SAFETY: as in `receive`.
     let inbox = unsafe { &mut *INBOX.address() };
     loop {
         let length = Some(sys::read(REQUESTS, inbox)).filter(|&length| length > 0)?;
-        match Reader(&inbox[length.saturating_sub(HEADER)..length]).wide() {
-            Some(last) if last == Tag::ForkAlone as u64 => return Some(false),
-            Some(last) if last == Tag::ForkShared as u64 => return Some(true),
-            _ => {}
+        let last = Reader(&inbox[length.saturating_sub(HEADER)..length]).wide();
+        let requests = [Tag::ForkAlone, Tag::ForkShared, Tag::PlayUnforked];
+        if let Some(request) = requests.into_iter().find(|&tag| last == Some(tag as u64)) {
+            return Some(request);
         }
     }
 }

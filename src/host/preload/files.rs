@@ -23,6 +23,7 @@ unsafe extern "C" {
     safe fn dup2(from: i32, to: i32) -> i32;
     safe fn close(descriptor: i32) -> i32;
     fn openat(folder: i32, path: *const c_char, flags: i32, ...) -> i32;
+    fn mkdirat(folder: i32, path: *const c_char, mode: u32) -> i32;
     fn getcwd(buffer: *mut u8, size: usize) -> *const c_char;
     fn setvbuf(stream: Stream, buffer: usize, mode: i32, size: usize) -> i32;
     static stdin: Stream;
@@ -126,6 +127,13 @@ unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stream {
         }
         log
     }
+}
+
+/// A folder for logs seems to be made, so that the logs in it can be discarded too.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn mkdir(path: *const c_char, mode: u32) -> i32 {
+    // SAFETY: the arguments are the caller's.
+    unsafe { if is_log(path) { 0 } else { mkdirat(WORKING_FOLDER, path, mode) } }
 }
 
 #[unsafe(no_mangle)]

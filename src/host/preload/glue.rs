@@ -4,7 +4,7 @@ use core::ffi::{CStr, c_char, c_void};
 
 use crate::game::{GAME, Player, SETTINGS};
 use crate::wire::{Rules, Special, Tag};
-use crate::{calls, channel, heap, random, start_up};
+use crate::{calls, channel, heap, random, start_up, worker};
 
 /// Ends start-up by handing over the player. `choose` and `act` get it with 16 piles, of which
 /// those beyond the rules are 0. `choose` returns 1 to move first, and `act` sets a pile and a take.
@@ -68,10 +68,10 @@ extern "C" fn nim_arena_is_in_game() -> bool {
     start_up::is_over()
 }
 
-/// For an interpreter: whether the process has had other threads, which no worker inherits.
+/// For an interpreter: whether the process has had other threads, which a fork has lost.
 #[unsafe(no_mangle)]
 extern "C" fn nim_arena_has_threads() -> bool {
-    start_up::has_threads()
+    start_up::has_threads() && !worker::IS_UNFORKED.get()
 }
 
 /// What C's `assert` calls.

@@ -2,9 +2,13 @@
 
 use crate::files::OpenFiles;
 use crate::game::{GAME, Game, HAD_REAL_TIME, SETTINGS};
+use crate::global::Global;
 use crate::snapshots::Snapshots;
 use crate::wire::{self, CallKind, Tag};
 use crate::{calls, channel, clock, filter, pages, sys};
+
+/// Whether the host is its own worker.
+pub static IS_UNFORKED: Global<bool> = Global::new(false);
 
 /// Forks a worker for each request, one at a time. `start_up` is where that was suspended.
 pub fn serve(start_up: usize) -> ! {
@@ -14,10 +18,11 @@ pub fn serve(start_up: usize) -> ! {
         if worker > 0 {
             sys::wait(worker, true);
         }
-        let Some(is_shared) = request else { sys::exit(0) };
-        worker = sys::fork();
+        let Some(request) = request else { sys::exit(0) };
+        IS_UNFORKED.set(request == Tag::PlayUnforked);
+        worker = if IS_UNFORKED.get() { 0 } else { sys::fork() };
         match worker {
-            0 => work(is_shared, &files, fresh, start_up),
+            0 => work(request == Tag::ForkShared, &files, fresh, start_up),
             1.. => channel::send(Tag::Ended, &[sys::wait(worker, false) as u32], &[]),
             error => channel::send(Tag::Worker, &[error as u32], &[]),
         }
@@ -38,7 +43,7 @@ fn work(is_shared: bool, files: &OpenFiles, fresh: Game, start_up: usize) -> ! {
         let (tag, mut calls) = channel::receive();
         let is_draft = tag == Tag::DraftCalls as u32;
         while let Some(word) = calls.word() {
-            let (number, kind) = (word as u16, word & !0xFFFF);
+            let (number, kind) = (word as u16, word & !0xFFFF & !wire::UNASKED);
             let is_choice = kind != CallKind::Move as u32;
             if let Some(snapshots) = &mut snapshots {
                 if kind == CallKind::FirstChoice as u32 {
@@ -53,8 +58,12 @@ fn work(is_shared: bool, files: &OpenFiles, fresh: Game, start_up: usize) -> ! {
             clock::begin_call();
             let has_player =
                 !is_choice || fresh.player.is_some() || finish_start_up(start_up, is_shared);
-            let has_answered =
-                has_player && calls::ask(is_choice, stones.iter().copied().map(u32::from_ne_bytes));
+            let piles = stones.iter().copied().map(u32::from_ne_bytes);
+            let is_asked = word & wire::UNASKED == 0;
+            let has_answered = has_player && (!is_asked || calls::ask(is_choice, piles));
+            if has_player && !is_asked {
+                channel::add_answer([0; 2]);
+            }
             clear_stack(is_shared);
             if is_draft && !has_answered {
                 // A fault leaves memory as it was in mid-call, which no other game could go on from.

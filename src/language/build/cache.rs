@@ -15,6 +15,7 @@ use crate::digest::sha256_of_parts;
 
 const CHECKSUM_LENGTH: usize = 64;
 
+#[derive(Clone)]
 pub(crate) struct Cache(Option<PathBuf>);
 
 /// The name of an entry.

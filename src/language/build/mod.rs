@@ -6,13 +6,14 @@ mod tool;
 pub(crate) mod workspace;
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use cache::{Cache, CacheKey};
-pub(super) use tool::{CompilerOutput, Tool, installation};
+pub(super) use tool::{CompilerOutput, Ending, Tool, installation};
 pub(crate) use workspace::Workspace;
 
 use super::{BuildError, BuildNotes, Rejection, Solution};
@@ -37,8 +38,9 @@ pub(crate) struct Executable {
     pub folder: PathBuf,
     /// The program and its arguments.
     pub words: Vec<OsString>,
-    /// What it may read besides its folder, and its whole environment.
+    /// What it may read besides its folder, where it may only see names, and its whole environment.
     pub readable: Vec<PathBuf>,
+    pub listable: Vec<PathBuf>,
     pub env: Vec<(&'static str, OsString)>,
     /// The bytes of its global tables, which count against the memory limit only where touched.
     pub declared_memory: u64,
@@ -57,7 +59,15 @@ pub(crate) enum ExecutableKind {
 
 impl Executable {
     pub fn new(kind: ExecutableKind, folder: PathBuf, words: Vec<OsString>) -> Self {
-        Self { kind, folder, words, readable: Vec::new(), env: Vec::new(), declared_memory: 0 }
+        Self {
+            kind,
+            folder,
+            words,
+            readable: Vec::new(),
+            listable: Vec::new(),
+            env: Vec::new(),
+            declared_memory: 0,
+        }
     }
 
     /// Has the host loaded into it, and these other libraries of the workspace after that.
@@ -80,6 +90,7 @@ impl Executable {
 }
 
 /// What every build needs.
+#[derive(Clone)]
 pub(crate) struct Context {
     pub workspace: Arc<Workspace>,
     pub cache: Cache,
@@ -97,6 +108,10 @@ impl Context {
         Ok(Self { cache: Cache::new(cache), workspace, confined, compile_time, host })
     }
 
+    pub fn without_cache(&self) -> Self {
+        Self { cache: Cache::new(None), ..self.clone() }
+    }
+
     /// A new folder with a solution's files: its source decoded and edited, the rest as it is.
     pub fn lay_out(
         &self,
@@ -106,9 +121,11 @@ impl Context {
         let folder = self.workspace.folder()?;
         for file in &solution.files {
             match file.language() {
-                Some(_) => workspace::write(&folder, &file.path, edit(file.text()))?,
-                None => workspace::write(&folder, &file.path, file.bytes())?,
-            };
+                Some(_) => drop(workspace::write(&folder, &file.path, edit(file.text()))?),
+                None => {
+                    file.copy_to(&mut File::create(workspace::write(&folder, &file.path, "")?)?)?
+                }
+            }
         }
         Ok(folder)
     }

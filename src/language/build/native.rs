@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use object::{Object, ObjectSegment};
 
 use super::{Build, CacheKey, CompilerOutput, Context, Executable, ExecutableKind, workspace};
-use crate::language::{BuildError, BuildNotes, RejectionKind, Solution};
+use crate::language::{BuildError, BuildNotes, Solution};
 
 /// The name of a compiled submission, which no file of its own is likely to have.
 pub const PROGRAM: &str = "nim_arena_player";
@@ -25,13 +25,13 @@ pub fn build(
         None => {
             let folder = context.lay_out(solution, str::to_owned)?;
             let (notes, output) = compile(&folder)?;
-            let program = output.succeeded.then(|| fs::read(folder.join(PROGRAM))).transpose()?;
+            let program = fs::read(folder.join(PROGRAM));
             fs::remove_dir_all(folder)?;
             // A failure is never kept: installing a header or raising a limit may mend it.
-            let Some(program) = program else {
-                let rejection = RejectionKind::CompileError.because(output.text);
+            if let Some(rejection) = output.rejection() {
                 return Ok(Build { notes, executable: Err(rejection) });
-            };
+            }
+            let program = program?;
             context.cache.put(key, &notes, &program);
             (notes, program)
         }

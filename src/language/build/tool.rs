@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{fs, io};
 
-use regex::Regex;
-
 use super::Context;
-use crate::language::BuildError;
 use crate::language::patterns::pattern;
+use crate::language::{BuildError, Rejection, RejectionKind};
 use crate::prints::Prints;
+use crate::referee::Missing;
 use crate::sandbox::{Profile, SYSTEM_PATH, Sandbox};
 
 pub(crate) struct Tool {
@@ -25,10 +24,22 @@ pub(crate) struct Tool {
 
 /// How a run of a compiler ended.
 pub(crate) struct CompilerOutput {
-    pub succeeded: bool,
+    pub ending: Ending,
     pub text: String,
-    /// Whether it was stopped by a limit, which another machine or setting might not reach.
-    pub hit_limit: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Succeeded,
+    /// With errors that point into the code.
+    Errors,
+    /// It broke its own limit of time or memory.
+    Limit,
+    /// The code may be right, but needs a header that is not here or an interface that is not ours.
+    LacksHeader,
+    UnknownInterface,
+    /// In any other way. That is the machine's doing: a full disk, say, or a kill.
+    Failed,
 }
 
 impl Tool {
@@ -39,7 +50,10 @@ impl Tool {
         let Ok(program) = which::which(&name) else {
             return Err(BuildError::Tool { tool: name, problem: "was not found".into(), remedy });
         };
-        Ok(Self { readable: installation(&program), program, leading: words.collect(), remedy })
+        let (leading, mut readable): (Vec<_>, _) = (words.collect(), installation(&program));
+        // As in `g++ -I/opt/course/include`.
+        readable.extend(leading.iter().filter_map(|word| Some(word[word.find('/')?..].into())));
+        Ok(Self { readable, program, leading, remedy })
     }
 
     /// The command that a variable of the environment names, or else the usual one.
@@ -50,6 +64,12 @@ impl Tool {
     ) -> Result<Self, BuildError> {
         let chosen = std::env::var(variable).ok().filter(|command| !command.trim().is_empty());
         Self::find(chosen.as_deref().unwrap_or(usual), remedy)
+    }
+
+    /// The folders that a variable of the environment lists.
+    pub fn search_path(variable: &str) -> Vec<PathBuf> {
+        let list = std::env::var_os(variable).unwrap_or_default();
+        std::env::split_paths(&list).filter_map(|folder| std::path::absolute(folder).ok()).collect()
     }
 
     /// Moves on from a version manager's stand-in to the program itself.
@@ -82,8 +102,10 @@ impl Tool {
         args: &[impl AsRef<OsStr>],
         made: &str,
     ) -> Result<Vec<u8>, BuildError> {
-        let output = self.run(context, folder, &[], args)?;
-        if output.succeeded {
+        // Before Linux 5.19, a confined process cannot move a file between folders, as rustc does.
+        let trusting = Context { confined: false, ..context.clone() };
+        let output = self.run(&trusting, folder, &[], args)?;
+        if output.succeeded() {
             Ok(fs::read(folder.join(made))?)
         } else {
             Err(self.broken(&output.text))
@@ -105,16 +127,19 @@ impl Tool {
             confined: context.confined,
             folder: folder.to_owned(),
             readable: readable.map(Path::to_owned).collect(),
+            listable: Vec::new(),
             env: self.environment(folder),
         };
         let (prints, mut command) = (Prints::default(), self.command(args));
         command.stdout(Stdio::null()).stderr(prints.pipe()?);
         let status = sandbox.spawn(command)?.wait()?;
         let mut text = prints.take_last();
-        for path in shared.iter().chain([&folder]) {
+        // Students read this, so it has no path of the teacher's.
+        let installed = self.readable.iter().filter_map(|path| path.parent());
+        for path in shared.iter().copied().chain([folder]).chain(installed) {
             text = text.replace(&format!("{}/", path.display()), "");
         }
-        CompilerOutput::new(status, text, context.compile_time.as_secs())
+        Ok(CompilerOutput::new(status, text, context.compile_time.as_secs()))
     }
 
     fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
@@ -138,22 +163,58 @@ impl Tool {
 }
 
 impl CompilerOutput {
-    /// A full disk is an error, and never the submission's result.
-    fn new(status: ExitStatus, mut text: String, seconds: u64) -> io::Result<Self> {
-        let says = |pattern: &Regex| !status.success() && pattern.is_match(&text);
-        if says(pattern!("(?m): (No space left on device|Disk quota exceeded)$")) {
-            return Err(io::ErrorKind::StorageFull.into());
-        }
-        let limits = pattern!(
-            r"(?m)^\S*(: (fatal|internal compiler) error: .*signal terminated",
-            r"|: out of memory|virtual memory exhausted|memory allocation of)",
+    /// Each pattern is anchored where the compiler itself speaks, since it also quotes the code.
+    fn new(status: ExitStatus, text: String, seconds: u64) -> Self {
+        let limit = pattern!(
+            r"(?m)^\S*(: (\w+ )*error: .*(CPU time|File size) limit exceeded",
+            r"|: out of memory|virtual memory exhausted|memory allocation of|LLVM ERROR: out of memory)",
         );
-        let hit_limit = status.signal().is_some() || says(limits);
-        if hit_limit {
-            text =
-                format!("the compiler needed more than {seconds} s of CPU time or 2 GiB of memory");
-        }
-        Ok(Self { succeeded: status.success(), text, hit_limit })
+        let lacks_header = pattern!(
+            r#"(?m)^\S.*:\d+: fatal error: (.*: No such file or directory|'.*' file not found)$"#,
+        );
+        let in_code = pattern!(
+            r"(?m)^\S.*:\d+: (fatal )?[Ee]rror: |^error.*\n *--> ",
+            r"|^\S.*(undefined (reference|symbol)|multiple definition|duplicate symbol|relocation truncated)",
+        );
+        let ending = match status.signal() {
+            None if status.success() => Ending::Succeeded,
+            Some(libc::SIGXCPU | libc::SIGXFSZ) => Ending::Limit,
+            _ if limit.is_match(&text) => Ending::Limit,
+            None if lacks_header.is_match(&text) => Ending::LacksHeader,
+            None if in_code.is_match(&text) => Ending::Errors,
+            _ => Ending::Failed,
+        };
+        let text = match ending {
+            Ending::Limit => {
+                format!("the compiler needed more than {seconds} s of CPU time or 2 GiB of memory")
+            }
+            Ending::Failed => format!("the compiler failed ({status}): {:.1000}", text.trim()),
+            _ => text,
+        };
+        Self { ending, text }
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Succeeded
+    }
+
+    /// What it means for the submission, unless it succeeded.
+    pub fn rejection(self) -> Option<Rejection> {
+        let for_review = |why, missing: Missing| {
+            Rejection::for_review(format!("{why}\n{}", self.text), missing.remedy())
+        };
+        Some(match self.ending {
+            Ending::Succeeded => return None,
+            Ending::Errors | Ending::Limit => RejectionKind::CompileError.because(self.text),
+            Ending::LacksHeader => {
+                for_review("it needs a header that is not here", Missing::Package)
+            }
+            Ending::UnknownInterface => for_review(
+                "it compiles, but cannot be called as the interface asks",
+                Missing::Interface,
+            ),
+            Ending::Failed => RejectionKind::Error.because(self.text),
+        })
     }
 }
 

@@ -5,10 +5,15 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::digest::sha256;
+
 const LOCK: &str = "lock";
+/// On some shared disks a lock is seen only on its own machine, so another's must also be this old.
+const LONGEST_RUN: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// Removed when dropped, or else by a later run.
 pub(crate) struct Workspace {
@@ -23,8 +28,9 @@ impl Workspace {
         let in_cache = cache.map(|cache| {
             let parent = cache.join("work");
             fs::create_dir_all(&parent)?;
-            remove_abandoned(&parent);
-            TempDir::new_in(parent.canonicalize()?)
+            let machine = format!("{:.8}", sha256(rustix::system::uname().nodename().to_bytes()));
+            remove_abandoned(&parent, &machine);
+            TempDir::with_prefix_in(machine, parent.canonicalize()?)
         });
         let root = in_cache.and_then(Result::ok).map_or_else(TempDir::new, Ok)?;
         fs::set_permissions(&root, fs::Permissions::from_mode(0o700))?;
@@ -53,10 +59,13 @@ impl Workspace {
     }
 }
 
-fn remove_abandoned(parent: &Path) {
-    for folder in parent.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            _ = fs::remove_dir_all(folder);
+fn remove_abandoned(parent: &Path, machine: &str) {
+    for entry in parent.read_dir().into_iter().flatten().flatten() {
+        let age = entry.metadata().ok().and_then(|it| it.modified().ok()?.elapsed().ok());
+        if (entry.file_name().to_string_lossy().starts_with(machine) || age > Some(LONGEST_RUN))
+            && File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok())
+        {
+            _ = fs::remove_dir_all(entry.path());
         }
     }
 }
@@ -76,5 +85,9 @@ pub fn write_all(folder: &Path, files: &[(&str, &str)]) -> io::Result<()> {
 /// Like [`write`], for a file that will be run.
 pub fn write_program(folder: &Path, path: &str, content: &[u8]) -> io::Result<PathBuf> {
     let path = write(folder, path, content)?;
-    fs::set_permissions(&path, fs::Permissions::from_mode(0o700)).map(|()| path)
+    allow_running(&path).map(|()| path)
+}
+
+pub fn allow_running(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, fs::Permissions::from_mode(0o700))
 }

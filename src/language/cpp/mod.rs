@@ -42,6 +42,14 @@ impl Language for Cpp {
         true
     }
 
+    fn completes(&self, source: &SourceFile, other: &SourceFile) -> bool {
+        let [source, other] = [source, other].map(|file| outline::bare(file.text()));
+        let [supplied, own] = [&source, &other].map(|code| outline::functions(code));
+        let mut lacking =
+            outline::prototypes(&other).filter(|&name| own.iter().all(|it| it.name != name));
+        lacking.any(|name| supplied.iter().any(|it| it.name == name && !it.is_member))
+    }
+
     #[cfg(runs_submissions)]
     fn toolchain(
         &self,

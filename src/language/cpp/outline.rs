@@ -2,8 +2,16 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use crate::language::Evidence;
-use crate::language::patterns::{pattern, without};
+use crate::language::interface::{Method, is_like_class};
+use crate::language::patterns::{captured, pattern, without};
+
+/// Words that stand before brackets and a block without being a function's name.
+const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "constexpr"];
+/// Finding the end of each takes a pass over the code.
+const MOST_CLASSES: usize = 200;
 
 /// The text with its comments and the insides of its literals blanked, each byte in its place.
 pub fn bare(text: &str) -> String {
@@ -23,6 +31,8 @@ pub fn evidence(code: &str) -> Evidence {
         || class_body(code).is_some_and(defines_action)
     {
         Evidence::Implements
+    } else if Method::Action.closest(functions(code).iter().map(|it| &*it.name)).is_some() {
+        Evidence::Resembles
     } else if !members.is_empty() {
         Evidence::DefinesMembers
     } else if declares_class(code) {
@@ -86,6 +96,75 @@ pub fn members_defined(code: &str) -> Vec<Member<'_>> {
         Some(Member { name, at: result.start(), declaration })
     });
     members.collect()
+}
+
+/// A function that is defined, in a class or outside.
+#[derive(Clone)]
+pub struct Function {
+    pub name: String,
+    pub is_member: bool,
+    /// The class that it belongs to, where that is known.
+    owner: Option<String>,
+    /// Its result, its name and its parameters.
+    pub head: String,
+}
+
+pub fn functions(code: &str) -> Vec<Function> {
+    let class_head = pattern!(r"\b(?:class|struct)\s+(\w+)[^;(){}]*\{");
+    let classes = class_head.captures_iter(code).take(MOST_CLASSES).map(|found| {
+        let opening = found.get_match().end() - 1;
+        (found.extract::<1>().1[0], opening..block_end(code, opening))
+    });
+    let classes = classes.collect_vec();
+    let head = pattern!(
+        r"([\w:<>,*&][\w:<>,*& \t]*?[\s*&>]+)(?:(\w+)\s*::\s*)?(\w+)\s*",
+        r"(\((?:[^;{}()]|\([^;{}()]*\))*\))[\w\s<>:,-]*\{",
+    );
+    let functions = head.captures_iter(code).filter_map(|found| {
+        let name = found.get(3).filter(|name| !KEYWORDS.contains(&name.as_str()))?;
+        let around = classes.iter().rfind(|(_, body)| body.contains(&name.start()));
+        let owner = found.get(2).map(|it| it.as_str()).or(around.map(|&(class, _)| class));
+        let result = pattern!(r"\b(public|private|protected)\s*:").replace(&found[1], "");
+        Some(Function {
+            name: name.as_str().to_owned(),
+            is_member: owner.is_some(),
+            owner: owner.map(str::to_owned),
+            head: format!("{result}{}{}", name.as_str(), &found[4]).split_whitespace().join(" "),
+        })
+    });
+    functions.collect()
+}
+
+/// The names of the functions that are declared without a body.
+pub fn prototypes(code: &str) -> impl Iterator<Item = &str> {
+    captured(pattern!(r"(?m)^(?:[\w:<>,]+[ \t*&]+)+(\w+)\s*\([^;{}]*\)\s*;"), code)
+}
+
+/// The class that stands for `myAI`, if there is none of that name.
+pub fn misnamed_class(code: &str) -> Option<String> {
+    if declares_class(code) {
+        return None;
+    }
+    let names = captured(pattern!(r"\b(?:class|struct)\s+(\w+)[^;(){}]*\{"), code);
+    let by_name = names.into_iter().find(|name| is_like_class(name)).map(str::to_owned);
+    by_name.or_else(|| {
+        let functions = functions(code);
+        let action = Method::Action.closest(functions.iter().map(|it| &*it.name))?;
+        let owners =
+            functions.iter().filter(|it| it.name == action).filter_map(|it| it.owner.clone());
+        owners.unique().exactly_one().ok().filter(|owner| owner != "myAI")
+    })
+}
+
+/// Whether a function's head has the exam's types, give or take `const`.
+pub fn has_usual_types(method: Method, head: &str) -> bool {
+    let usual = match method {
+        Method::Choice => pattern!(r"\b(bool|int) \w+\((const )?int ?(\* ?\w*|\w* ?\[\w*\]) ?\)"),
+        Method::Action => {
+            pattern!(r"\bvoid \w+\((const )?int ?(\* ?\w*|\w* ?\[\w*\])( ?, ?int ?& ?\w*){2} ?\)")
+        }
+    };
+    usual.is_match(head)
 }
 
 /// An `#include` line.

@@ -7,7 +7,7 @@ use crate::language::build::{
 };
 use crate::language::python::Interpreter;
 use crate::language::source::file_name;
-use crate::language::{BuildError, BuildNotes, RejectionKind, Solution};
+use crate::language::{BuildError, BuildNotes, Rejection, Solution};
 
 /// Python scripts get the interpreter and the packages of Python submissions. Any other interpreter
 /// is looked up when a script asks for it.
@@ -28,7 +28,8 @@ impl Toolchain for Interpreters {
         let mut executable = Executable::new(ExecutableKind::Protocol, folder, Vec::new());
         let line = interpreter_line(solution);
         let [name, ref options @ ..] = line[..] else {
-            let program = workspace::write_program(&executable.folder, &entry.path, entry.bytes())?;
+            let program = executable.folder.join(&entry.path);
+            workspace::allow_running(&program)?;
             executable.words.push(program.into());
             return Ok(Build { notes: BuildNotes::default(), executable: Ok(executable) });
         };
@@ -39,9 +40,8 @@ impl Toolchain for Interpreters {
             executable.readable = installation(&interpreter);
             executable.words.push(interpreter.into());
         } else {
-            let message =
-                format!("{} is a script for '{name}', which was not found: install it", entry.path);
-            let rejection = RejectionKind::NeedsReview.because(message);
+            let message = format!("{} is a script for '{name}', which was not found", entry.path);
+            let rejection = Rejection::for_review(message, "install it");
             return Ok(Build { notes: BuildNotes::default(), executable: Err(rejection) });
         }
         // Decoded, since interpreters stumble over Windows's line ends.

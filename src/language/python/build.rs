@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::Interpreter;
+use super::{Interpreter, bare, likely_names};
 use crate::language::build::{Build, Context, ExecutableKind, Toolchain, workspace};
 use crate::language::patterns::pattern;
 use crate::language::{BuildError, BuildNotes, Solution};
 
-const GLUE: [(&str, &str); 4] = [
+const GLUE: [(&str, &str); 6] = [
     ("main.py", include_str!("glue/main.py")),
+    ("binding.py", include_str!("glue/binding.py")),
+    ("packages.py", include_str!("glue/packages.py")),
     ("faults.py", include_str!("glue/faults.py")),
     ("loading.py", include_str!("glue/loading.py")),
     ("seeding.py", include_str!("glue/seeding.py")),
@@ -40,7 +42,9 @@ impl Toolchain for Loader {
         let folder = context.lay_out(solution, as_utf8)?;
         let mut executable = self.interpreter.executable(ExecutableKind::Interpreted, folder);
         let entry = solution.entry().path.clone();
-        executable.words.extend(["-S".into(), self.glue.join(GLUE[0].0).into(), entry.into()]);
+        executable.words.extend([self.glue.join(GLUE[0].0).into(), entry.into()]);
+        let code = bare(solution.entry().text());
+        executable.words.extend(likely_names(&code).map(|name| name.unwrap_or_default().into()));
         executable.readable.push(self.glue.clone());
         executable.preload(context, &[&self.glue.join(BRIDGE_FILE)]);
         let toolchain = self.interpreter.version.clone();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::digest::sha256_of_parts;
 use crate::language::build::native::{self, PROGRAM};
 use crate::language::build::{
-    Build, CacheKey, CompilerOutput, Context, Tool, Toolchain, workspace,
+    Build, CacheKey, CompilerOutput, Context, Ending, Tool, Toolchain, workspace,
 };
 use crate::language::{BuildError, BuildNotes, Solution};
 
@@ -76,15 +76,15 @@ impl Compiler {
 
 impl Toolchain for Compiler {
     fn build(&self, context: &Context, solution: &Solution) -> Result<Build, BuildError> {
-        let (key, entry) = (CacheKey::of(&[&self.identity, &solution.hash()]), solution.entry());
+        let (key, entry) = (CacheKey::of(&[&self.identity, solution.hash()]), solution.entry());
         native::build(context, solution, &key, &[], |folder| {
             workspace::write(folder, &entry.path, format!("#![no_main] {}{GLUE}", entry.text()))?;
             let current = self.compile(context, folder, &entry.path, "--edition=2024")?;
-            if current.1.succeeded || current.1.hit_limit {
+            if current.1.ending != Ending::Errors {
                 return Ok(current);
             }
             let earlier = self.compile(context, folder, &entry.path, "--edition=2021")?;
-            Ok(if earlier.1.succeeded { earlier } else { current })
+            Ok(if earlier.1.succeeded() { earlier } else { current })
         })
     }
 }

@@ -70,7 +70,7 @@ fn findings(class: &[WriteUp]) -> Value {
 fn row(row: &GradeRow, total: f64) -> Value {
     context! {
         name => row.submission.as_str(),
-        late => row.late,
+        late => row.late == Some(true),
         score => row.score_or_status().replace('_', " "),
         needs_attention => row.score.is_empty(),
         bar => width(row.points().unwrap_or(0.0) / total),

@@ -37,6 +37,11 @@ pub(super) struct Saved<S, T> {
 }
 
 impl<T> Saved<Settings, T> {
+    /// Another release may have read the same command into other defaults and entries.
+    pub fn is_same_job(&self, settings: &Settings) -> bool {
+        self.settings == *settings || self.version != VERSION && self.settings.resembles(settings)
+    }
+
     /// Built-in players play the same games in every release. Anything else that another release
     /// began is begun again, so that no folder mixes the results of two.
     pub fn can_go_on_as(&self, settings: &Settings) -> bool {

@@ -62,7 +62,8 @@ impl RunFolder {
         let staging = staging.ok_or_else(|| FolderError::Busy(path.to_owned()))?;
         let (finished, unfinished) = (claim::finished_run(path)?, staging.unfinished());
         if !force {
-            let unfinished = unfinished.as_ref().map(|saved| &saved.settings);
+            let other = unfinished.as_ref().filter(|saved| !saved.is_same_job(settings));
+            let unfinished = other.map(|saved| &saved.settings);
             claim::check_holds_only(path, settings, finished.as_ref(), unfinished)?;
         }
         let files_of = |old: Manifest| old.files.into_keys().chain([Manifest::FILE.into()]);

@@ -1,13 +1,14 @@
 //! A submission with the host in its process, and the workers that the host forks.
 
-use std::io;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
+use itertools::Itertools;
 use rustix::process::{Pid, Signal, getpgid, kill_process};
 
 use super::draft::Draft;
 use super::messages::{self, halves, push, push_words};
-use super::{Session, Trouble, garbled};
+use super::{Question, Session, Trouble, garbled};
 use crate::host::wire::{self, CallKind, HEADER, Note, Reader, Tag};
 use crate::referee::Fault;
 use crate::referee::seat::{Answers, Ask};
@@ -29,6 +30,8 @@ const MOST_NOTES: usize = 100;
 #[derive(Default)]
 pub(in crate::submission) struct StartUpReport {
     pub repairs: Vec<String>,
+    pub slips: Vec<String>,
+    pub packages: Vec<String>,
     /// Whether it used a random number or a clock, and its CPU time from then on.
     pub used_key: bool,
     pub time_with_key: Duration,
@@ -45,6 +48,7 @@ pub(super) struct HostSession {
     /// The host does not collect a worker until it forks the next, so this stays ours to signal.
     worker: Option<Pid>,
     is_shared: bool,
+    is_unforked: bool,
 }
 
 impl HostSession {
@@ -57,6 +61,7 @@ impl HostSession {
             draft: Draft::default(),
             worker: None,
             is_shared: false,
+            is_unforked: false,
         };
         let settings = messages::settings(launch).to_words();
         push(&mut session.pipes.outbox, Tag::Settings, |out| push_words(out, settings));
@@ -169,6 +174,10 @@ impl HostSession {
             self.worker = None;
             self.pipes.outbox.clear();
             let status = number.cast_signed();
+            // The C library blocks all signals to start a thread, so the worker could not tell us.
+            if self.is_shared && status == -libc::SIGSYS {
+                return Trouble::GaveUp(WhyAlone::UsesThreads);
+            }
             ending(Some(status), (status < 0).then(|| status.saturating_neg())).into()
         } else {
             garbled().into()
@@ -194,11 +203,13 @@ impl Session for HostSession {
         let host = self.pipes.process.pid();
         self.is_shared = is_shared;
         self.pipes.process.allow_one_fork();
-        push(
-            &mut self.pipes.outbox,
-            if is_shared { Tag::ForkShared } else { Tag::ForkAlone },
-            |_| (),
-        );
+        let request = match launch.observations.sharing().why_alone {
+            _ if is_shared => Tag::ForkShared,
+            Some(WhyAlone::NeedsStartUpThreads) => Tag::PlayUnforked,
+            _ => Tag::ForkAlone,
+        };
+        self.is_unforked = request == Tag::PlayUnforked;
+        push(&mut self.pipes.outbox, request, |_| ());
         self.pipes.watch.follow_again(host, START_UP_LIMIT);
         let (tag, mut body) = self.message(launch, Stage::StartUp)?;
         self.worker = match body.word().filter(|_| tag == Tag::Worker as u32).map(u32::cast_signed)
@@ -211,8 +222,13 @@ impl Session for HostSession {
         Ok(())
     }
 
+    fn has_threads(&self) -> bool {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.pipes.process.pid()));
+        !self.is_unforked && threads.is_ok_and(|threads| threads.count() > 1)
+    }
+
     fn end_worker(&mut self) -> bool {
-        self.kill_worker() && matches!(self.pipes.process.try_wait(), Ok(None))
+        !self.is_unforked && self.kill_worker() && matches!(self.pipes.process.try_wait(), Ok(None))
     }
 
     fn exchange(
@@ -220,11 +236,13 @@ impl Session for HostSession {
         launch: &Launch,
         ask: Ask,
         answers: &mut Answers,
-        choosing: bool,
+        question: Question,
     ) -> Result<(), Trouble> {
+        let choosing = question != Question::Move;
+        let unasked = if question == Question::None { wire::UNASKED } else { 0 };
         let (Ask { table, lanes, role, .. }, began) = (ask, Instant::now());
         if choosing {
-            self.draft.begin_batch(lanes, self.is_shared && self.will_draft());
+            self.draft.begin_batch(lanes, self.is_shared && unasked == 0 && self.will_draft());
         }
         let (is_draft, draft) = (self.draft.is_in_play, &mut self.draft);
         push(&mut self.pipes.outbox, if is_draft { Tag::DraftCalls } else { Tag::Calls }, |out| {
@@ -235,7 +253,7 @@ impl Session for HostSession {
                     (true, _) => CallKind::Choice,
                 };
                 let key = choosing.then(|| halves(table.key(role, lane).into()));
-                push_words(out, [table.game(lane) as u32 + kind as u32]);
+                push_words(out, [table.game(lane) as u32 + kind as u32 + unasked]);
                 key.into_iter().for_each(|key| push_words(out, key));
                 push_words(out, table.piles(lane));
                 if is_draft {
@@ -292,7 +310,7 @@ impl Session for HostSession {
     }
 
     fn cpu_time(&self) -> Duration {
-        let processes = self.worker.into_iter().chain([self.pipes.process.pid()]);
+        let processes = self.worker.into_iter().chain([self.pipes.process.pid()]).dedup();
         processes.map(|pid| Usage::of(pid).cpu_time).sum()
     }
 }
@@ -309,10 +327,14 @@ impl Drop for HostSession {
 impl StartUpReport {
     fn add(&mut self, note: u32, text: &[u8]) {
         let text = format!("{:.200}", String::from_utf8_lossy(text));
-        if note == Note::KeyUsed as u32 {
-            self.used_key = true;
-        } else if self.repairs.len() < MOST_NOTES && !self.repairs.contains(&text) {
-            self.repairs.push(text);
+        let notes = match note {
+            _ if note == Note::KeyUsed as u32 => return self.used_key = true,
+            _ if note == Note::Slip as u32 => &mut self.slips,
+            _ if note == Note::Package as u32 => &mut self.packages,
+            _ => &mut self.repairs,
+        };
+        if notes.len() < MOST_NOTES && !notes.contains(&text) {
+            notes.push(text);
         }
     }
 }

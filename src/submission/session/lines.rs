@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use super::{Session, Trouble};
+use super::{Question, Session, Trouble};
 use crate::digits;
 use crate::referee::seat::{Answers, Ask};
 use crate::referee::{Fault, FaultKind};
@@ -81,8 +81,12 @@ impl Session for ProgramSession {
         launch: &Launch,
         ask: Ask,
         answers: &mut Answers,
-        choosing: bool,
+        question: Question,
     ) -> Result<(), Trouble> {
+        if question == Question::None {
+            return Ok(());
+        }
+        let choosing = question == Question::Choice;
         let (Ask { table, lanes, role, .. }, out) = (ask, &mut self.pipes.outbox);
         for lane in 0..lanes {
             out.extend_from_slice(if choosing { b"choose " } else { b"move " });

@@ -86,7 +86,7 @@ pub(super) fn answer(body: &mut Reader) -> Option<Result<[i64; 2], Fault>> {
 
 #[cold]
 fn special_answer(kind: u32, body: &mut Reader) -> Option<Result<[i64; 2], Fault>> {
-    const FAULTS: [(Special, FaultKind, Option<Missing>); 8] = [
+    const FAULTS: [(Special, FaultKind, Option<Missing>); 9] = [
         (Special::NoMove, FaultKind::NoMove, None),
         (Special::ChangedPiles, FaultKind::ChangedPiles, None),
         (Special::Exception, FaultKind::Exception, None),
@@ -95,6 +95,7 @@ fn special_answer(kind: u32, body: &mut Reader) -> Option<Result<[i64; 2], Fault
         (Special::Memory, FaultKind::Memory, None),
         (Special::MissingPackage, FaultKind::Exception, Some(Missing::Package)),
         (Special::MissingFile, FaultKind::Exception, Some(Missing::File)),
+        (Special::UnknownInterface, FaultKind::Exception, Some(Missing::Interface)),
     ];
     let length = body.word()?;
     let mut content = Reader(body.bytes(length as usize)?);
@@ -118,6 +119,9 @@ pub(super) fn why_alone(reason: u32) -> WhyAlone {
         }
         // The C library sets up its signals before it starts the first thread.
         SYS_clone | SYS_clone3 | SYS_rt_sigaction => WhyAlone::UsesThreads,
+        SYS_setitimer => WhyAlone::UsesAlarm,
+        #[cfg(target_arch = "x86_64")]
+        SYS_alarm => WhyAlone::UsesAlarm,
         SYS_exit_group | SYS_gettid | SYS_rt_sigprocmask | SYS_kill => WhyAlone::Faults,
         _ => WhyAlone::SystemCall(reason),
     }

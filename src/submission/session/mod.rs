@@ -36,13 +36,18 @@ pub(super) trait Session: Send {
     /// Ends the worker, if there is one, and tells whether this session can begin another.
     fn end_worker(&mut self) -> bool;
 
-    /// Asks the worker for a choice, or else a move, in each lane.
+    /// Whether start-up has left threads running, which no forked worker has.
+    fn has_threads(&self) -> bool {
+        false
+    }
+
+    /// Puts a question to the worker in each lane.
     fn exchange(
         &mut self,
         launch: &Launch,
         ask: Ask,
         answers: &mut Answers,
-        choosing: bool,
+        question: Question,
     ) -> Result<(), Trouble>;
 
     /// Makes sure of the answers of a batch that has ended, if they were only a draft.
@@ -54,6 +59,15 @@ pub(super) trait Session: Send {
 
     /// The CPU time that all its processes have used.
     fn cpu_time(&self) -> Duration;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Question {
+    /// Begins a game, and asks who moves first.
+    Choice,
+    /// Only begins a game.
+    None,
+    Move,
 }
 
 /// Starts a submission, and waits until it is ready. `report` is filled in even if it fails.

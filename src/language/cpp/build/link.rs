@@ -25,18 +25,18 @@ impl ProjectBuild<'_> {
     pub fn build(&mut self) -> io::Result<(Unit, CompilerOutput)> {
         let mut root = Unit::root(&self.project);
         let compiled = root.compile(self, ROOT)?;
-        if !compiled.succeeded {
+        if !compiled.succeeded() {
             return Ok((root, compiled));
         }
         let mut linked = self.link(None)?;
         let others = self.project.other_sources();
-        if !linked.succeeded && !others.is_empty() {
+        if !linked.succeeded() && !others.is_empty() {
             let failure = self.archive(others)?;
             linked = self.link(Some(OTHERS))?;
             // A source that does not compile says more than the names that are missing for it.
-            linked = failure.filter(|_| !linked.succeeded).unwrap_or(linked);
+            linked = failure.filter(|_| !linked.succeeded()).unwrap_or(linked);
         }
-        Ok((root, if linked.succeeded { compiled } else { linked }))
+        Ok((root, if linked.succeeded() { compiled } else { linked }))
     }
 
     /// Puts these sources in an archive, and returns the errors of the first that failed.
@@ -49,17 +49,17 @@ impl ProjectBuild<'_> {
                 let (object, source) = (format!("nim_arena_{index}_c.o"), format!("./{source}"));
                 let output =
                     self.run(&["-xc", "-O2", "-fvisibility=hidden", "-c", "-o", &object, &source])?;
-                args.extend(output.succeeded.then_some(object));
+                args.extend(output.succeeded().then_some(object));
             }
             let object = format!("nim_arena_{index}.o");
             match Unit::other(source).compile(self, &object)? {
-                output if output.succeeded => args.push(object),
+                output if output.succeeded() => args.push(object),
                 output => first_failure = first_failure.or(Some(output)),
             }
         }
         let archiver = Tool::find("ar", "install binutils").map_err(io::Error::other)?;
-        archiver.run(self.context, self.folder, &[], &args)?;
-        Ok(first_failure)
+        let archived = archiver.run(self.context, self.folder, &[], &args)?;
+        Ok(if archived.succeeded() { first_failure } else { Some(archived) })
     }
 
     /// The program begins at the glue's `main`, and the submission's own is dropped.

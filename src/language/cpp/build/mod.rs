@@ -1,5 +1,7 @@
 //! Compiles a C++ submission, as written if possible and else with repairs.
 
+mod binding;
+mod errors;
 mod headers;
 mod link;
 mod project;
@@ -23,7 +25,7 @@ const REMEDY: &str =
     "C++ submissions need g++ (Debian: apt install g++), or another compiler named by $CXX";
 
 /// Written to a folder that is searched after all others.
-const SUPPORT: [(&str, &str); 8] = [
+const SUPPORT: [(&str, &str); 9] = [
     ("nim_arena.h", include_str!("../stand_ins/nim_arena.h")),
     ("windows.h", include_str!("../stand_ins/windows.h")),
     ("conio.h", include_str!("../stand_ins/conio.h")),
@@ -31,13 +33,17 @@ const SUPPORT: [(&str, &str); 8] = [
     ("stdafx.h", ""),
     ("pch.h", ""),
     ("nim_arena_glue.cpp", include_str!("../glue/player.cpp")),
+    ("nim_arena_adapter.cpp", include_str!("../glue/adapter.cpp")),
     ("nim_arena_main.cpp", include_str!("../glue/main.cpp")),
 ];
 /// The object of `nim_arena_main.cpp`, in the same folder.
 const MAIN: &str = "nim_arena_main.o";
 
 /// A change to the repairs must not meet builds made by the old ones.
-const REPAIR_CODE: [&str; 6] = [
+const REPAIR_CODE: [&str; 9] = [
+    include_str!("binding.rs"),
+    include_str!("errors.rs"),
+    include_str!("../../interface.rs"),
     include_str!("mod.rs"),
     include_str!("link.rs"),
     include_str!("project.rs"),
@@ -54,6 +60,8 @@ const FLAGS: &[&str] =
 /// breaking a program that works in its author's unoptimised build.
 const WISHED_FLAGS: &[&str] = &[
     "-ftrivial-auto-var-init=zero",
+    "-fno-tree-ccp",
+    "-D_GLIBCXX_NO_ASSERTIONS",
     "-fno-lifetime-dse",
     "-fno-unreachable-traps",
     "-fno-strict-return",
@@ -62,6 +70,8 @@ const WISHED_FLAGS: &[&str] = &[
     "-fno-strict-aliasing",
     "-fwrapv",
     "-fsigned-char",
+    // Warnings then point to bytes, as Clang's do.
+    "-fdiagnostics-column-unit=byte",
 ];
 
 const WARNINGS: &[&str] = &[
@@ -88,6 +98,10 @@ pub(super) struct Compiler {
 impl Compiler {
     pub fn find(context: &Context, solutions: &[&Solution]) -> Result<Self, BuildError> {
         let mut tool = Tool::chosen_by("CXX", "g++", REMEDY)?;
+        for folder in ["CPATH", "CPLUS_INCLUDE_PATH"].into_iter().flat_map(Tool::search_path) {
+            tool.leading.push(format!("-isystem{}", folder.display()));
+            tool.readable.push(folder);
+        }
         let version = tool.ask(&["--version"])?.lines().next().unwrap_or_default().to_owned();
         let target = tool.ask(&["-dumpmachine"])?;
         // A relocatable toolchain keeps the C library in a folder named after its target.
@@ -125,7 +139,7 @@ impl Compiler {
     }
 
     fn key(&self, solution: &Solution) -> CacheKey {
-        CacheKey::of(&[&self.identity, &solution.hash()])
+        CacheKey::of(&[&self.identity, solution.hash()])
     }
 }
 
@@ -139,12 +153,13 @@ impl Toolchain for Compiler {
                 toolchain: self.version.clone(),
                 flags: unit.flags(self),
                 repairs: build.project.repairs,
+                slips: build.project.slips,
                 ..BuildNotes::default()
             };
-            if output.succeeded {
+            if output.succeeded() {
                 notes.warnings.clone_from(&output.text);
             } else {
-                output.text = unit::explain(&output.text);
+                output.text = errors::explain(&output.text);
             }
             Ok((notes, output))
         })

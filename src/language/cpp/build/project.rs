@@ -5,8 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use itertools::Itertools;
+
+use super::binding::Binding;
 use crate::language::Solution;
 use crate::language::cpp::{Cpp, outline};
+use crate::language::interface::CLASS;
 use crate::language::patterns::{captured, pattern, reach};
 use crate::language::source::{extension, file_name, stem, without_resubmission_mark};
 
@@ -18,13 +22,19 @@ pub(super) struct Project {
     /// The file that is compiled with the glue.
     pub root: String,
     pub repairs: Vec<String>,
+    pub slips: Vec<String>,
 }
 
 impl Project {
     pub fn of(solution: &Solution) -> Self {
         let sources = solution.files.iter().filter(|file| file.is_in(&Cpp));
         let texts = sources.map(|file| (file.path.clone(), file.text().to_owned())).collect();
-        let mut project = Self { texts, root: solution.entry().path.clone(), repairs: Vec::new() };
+        let mut project = Self {
+            texts,
+            root: solution.entry().path.clone(),
+            repairs: Vec::new(),
+            slips: Vec::new(),
+        };
         project.mend_spaces();
         project.mend_includes();
         // A header's own source has the rest of the class.
@@ -37,6 +47,7 @@ impl Project {
         {
             project.root = source.clone();
         }
+        project.rename_class();
         project.supply_class();
         project
     }
@@ -183,6 +194,43 @@ impl Project {
         } else {
             return None;
         })
+    }
+
+    /// The functions that stand for the methods. Members may be defined in another source.
+    pub fn binding(&self) -> Binding {
+        let others = self.other_sources().into_iter().map(|path| outline::bare(&self.texts[&path]));
+        let code = self.code_of(&self.root).join("\n");
+        let with_members = others.filter(|other| !outline::members_defined(other).is_empty());
+        Binding::of(&code, &[code.clone()].into_iter().chain(with_members).join("\n"))
+    }
+
+    /// Makes the function whose closing brace is here return zero, and tells whether it could.
+    pub fn add_return(&mut self, path: &str, line: usize, column: usize) -> bool {
+        let Some(text) = self.resolve("", path).and_then(|path| self.texts.get_mut(&path)) else {
+            return false;
+        };
+        let at =
+            text.split_inclusive('\n').take(line - 1).map(str::len).sum::<usize>() + column - 1;
+        let is_brace = text.as_bytes().get(at) == Some(&b'}');
+        if is_brace {
+            text.insert_str(at, "return {};");
+        }
+        is_brace
+    }
+
+    /// Gives the class with the strategy its right name, so that all other repairs find it.
+    fn rename_class(&mut self) {
+        let Some(old) = outline::misnamed_class(&self.code_of(&self.root).join("\n")) else {
+            return;
+        };
+        for text in self.texts.values_mut() {
+            let code = outline::bare(text);
+            let uses = pattern!(r"\w+").find_iter(&code).filter(|word| word.as_str() == old);
+            for word in uses.collect_vec().into_iter().rev() {
+                text.replace_range(word.range(), CLASS);
+            }
+        }
+        self.slips.push(format!("took {old} for {CLASS}"));
     }
 
     /// Declares `myAI` from the definitions of its members, if the root sees no declaration.

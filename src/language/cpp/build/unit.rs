@@ -7,13 +7,14 @@ use itertools::Itertools;
 
 use super::link::ProjectBuild;
 use super::project::Project;
-use super::{Compiler, WARNINGS, standard_names};
-use crate::language::build::{CompilerOutput, workspace};
+use super::{Compiler, WARNINGS, errors, standard_names};
+use crate::language::build::{CompilerOutput, Ending, workspace};
 use crate::language::cpp::outline;
-use crate::language::patterns::{blank, captured, pattern};
+use crate::language::patterns::{blank, pattern};
 
 /// What errors in appended code are said to be in.
 const GLUE: &str = "nim_arena_glue.cpp";
+const ADAPTER: &str = "nim_arena_adapter.cpp";
 const DEFAULTED: &str = "nim_arena_defaulted";
 const PRELUDE: &str = "nim_arena_prelude.h";
 const USUAL_STANDARD: &str = "-std=gnu++17";
@@ -26,6 +27,9 @@ pub(super) struct Unit {
     is_optimised: bool,
     is_permissive: bool,
     drops_main: bool,
+    /// Whether private members may be called, and whether the adapter calls them.
+    is_all_public: bool,
+    is_adapted: bool,
     /// Constructors and destructors that are declared but not defined.
     defaulted: Vec<&'static str>,
     /// Lines to put first: includes, and then `using` declarations.
@@ -36,6 +40,7 @@ impl Unit {
     pub fn root(project: &Project) -> Self {
         Self {
             is_root: true,
+            is_adapted: project.binding().has_plain_function(),
             defaulted: project.undefined_special_members(),
             ..Self::other(project.root.clone())
         }
@@ -49,6 +54,8 @@ impl Unit {
             is_optimised: true,
             is_permissive: false,
             drops_main: false,
+            is_all_public: false,
+            is_adapted: false,
             defaulted: Vec::new(),
             prelude: BTreeSet::new(),
         }
@@ -57,6 +64,7 @@ impl Unit {
     pub fn flags(&self, cpp: &Compiler) -> Vec<String> {
         let mut own = vec![self.standard, if self.is_optimised { "-O2" } else { "-O0" }];
         own.extend(self.is_permissive.then_some("-fpermissive"));
+        own.extend(self.is_all_public.then_some("-fno-access-control"));
         own.into_iter().map(str::to_owned).chain(cpp.flags.clone()).collect()
     }
 
@@ -66,26 +74,59 @@ impl Unit {
         object: &str,
     ) -> io::Result<CompilerOutput> {
         let mut output = self.attempt(build, object)?;
-        while !output.succeeded && !output.hit_limit && self.mend(&build.project, &output.text) {
+        while output.ending == Ending::Errors && self.mend(&build.project, &output.text) {
             output = self.attempt(build, object)?;
         }
-        if !output.succeeded && !output.hit_limit {
+        if output.ending == Ending::Errors {
             for guess in self.guesses(&output.text) {
                 let retried = guess.attempt(build, object)?;
-                if retried.succeeded {
+                if retried.ending != Ending::Errors {
                     (*self, output) = (guess, retried);
                     break;
                 }
             }
         }
-        if output.succeeded && output.text.contains("[-Wreturn-type]") {
-            self.is_optimised = false;
-            output = self.attempt(build, object)?;
+        if output.succeeded() && !errors::missing_returns(&output.text).is_empty() {
+            output = self.add_returns(build, object, output)?;
         }
-        if output.succeeded || self.is_root {
-            self.report(&mut build.project);
+        if output.ending == Ending::Errors
+            && errors::are_in_glue(&output.text).all_equal_value() == Ok(true)
+        {
+            output.ending = Ending::UnknownInterface;
+        }
+        if output.succeeded() || self.is_root {
+            self.report(&mut build.project, output.succeeded());
         }
         Ok(output)
+    }
+
+    /// Makes each function that can fall off its end return zero there. Where that cannot be
+    /// written, as for a reference, it is built as its author most likely built it.
+    fn add_returns(
+        &mut self,
+        build: &mut ProjectBuild,
+        object: &str,
+        warned: CompilerOutput,
+    ) -> io::Result<CompilerOutput> {
+        let (original, places) =
+            (build.project.texts.clone(), errors::missing_returns(&warned.text));
+        let mut output = None;
+        if places.iter().all(|&(path, line, column)| build.project.add_return(path, line, column)) {
+            output = Some(self.attempt(build, object)?).filter(|it| it.ending != Ending::Errors);
+        }
+        let output = match output {
+            Some(output) => output,
+            None => {
+                (build.project.texts, self.is_optimised) = (original, false);
+                return self.attempt(build, object);
+            }
+        };
+        for (path, line, _) in places.into_iter().rev() {
+            build.project.note(format!(
+                "made the function that ends at {path}:{line} return zero (false) where it returned nothing"
+            ));
+        }
+        Ok(if output.succeeded() { warned } else { output })
     }
 
     /// Makes a repair that these errors plainly call for, if there is one left to make.
@@ -98,6 +139,14 @@ impl Unit {
             self.defaulted.clear();
         }
         self.drops_main |= errors.contains("main") && project.has_main(&self.path);
+        if *self == before && errors::are_in_glue(errors).any(|is_in_glue| is_in_glue) {
+            let is_hidden =
+                pattern!(r"(?m)^nim_arena_.* error: .*\b(private|protected)\b").is_match(errors);
+            match is_hidden && !self.is_all_public {
+                true => self.is_all_public = true,
+                false => self.is_adapted = !project.binding().is_empty(),
+            }
+        }
         *self != before
     }
 
@@ -160,12 +209,28 @@ impl Unit {
             }
             let defaults =
                 self.defaulted.iter().map(|it| format!("myAI::{it}() = default;")).join(" ");
-            text += &format!("\n\n#line 1 \"{DEFAULTED}\"\n{defaults}\n#include <{GLUE}>\n");
+            let (macros, glue) = match self.is_adapted {
+                true => (project.binding().macros(), ADAPTER),
+                false => (String::new(), GLUE),
+            };
+            text += &format!(
+                "\n\n#line 1 \"{DEFAULTED}\"\n{defaults}\n#line 1 \"{glue}\"\n{macros}#include <{glue}>\n"
+            );
         }
         text
     }
 
-    fn report(&self, project: &mut Project) {
+    fn report(&self, project: &mut Project, has_compiled: bool) {
+        if self.is_all_public && has_compiled {
+            project.slips.push("called members that are not public".to_owned());
+        }
+        if self.is_adapted && has_compiled {
+            let binding = project.binding();
+            project.slips.extend(binding.slips());
+            if binding.lacks_choice() {
+                project.note("it has no chose_act_first, so it always goes first".to_owned());
+            }
+        }
         let path = &self.path;
         if self.is_root && project.has_main(path) {
             project.note("set its main aside".to_owned());
@@ -187,27 +252,4 @@ impl Unit {
             project.note(format!("built {path} without optimisation, because {why}"));
         }
     }
-}
-
-/// Puts errors in the terms of the student's own files.
-pub(super) fn explain(errors: &str) -> String {
-    let undefined: BTreeSet<_> =
-        captured(pattern!(r"undefined reference to [`'](.+)'"), errors).collect();
-    if !undefined.is_empty() {
-        let error = |name| format!("error: {name} is declared and used, but no file defines it");
-        return undefined.into_iter().map(error).join("\n");
-    }
-    let in_glue = pattern!(
-        r"(?m)^(?:In file included from.*\n)?",
-        r"nim_arena_glue\.cpp:(?: In .*\n|\d+:\d+: (.*\n)(?:^ .*\n)*)",
-    );
-    if !in_glue.is_match(errors) {
-        return errors.trim_end().to_owned();
-    }
-    format!(
-        "{}myAI needs a public constructor without arguments, and these public members:\n    \
-         bool chose_act_first(const int arr[]);\n    \
-         void action(const int arr[], int& mission_idx, int& step);",
-        in_glue.replace_all(errors, "$1")
-    )
 }

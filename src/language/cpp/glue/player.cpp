@@ -28,14 +28,23 @@ bool nim_arena_takes_copies(...) {
     return false;
 }
 
+// A choice in words is for adapter.cpp to read.
+template <typename nim_arena_T>
+bool nim_arena_truth(const nim_arena_T& nim_arena_choice) {
+    return !!nim_arena_choice;
+}
+
+template <typename nim_arena_T>
+bool nim_arena_truth(nim_arena_T* const&) = delete;
+
 }  // namespace
 
 extern "C" void* nim_arena_create() { return new myAI; }
 
 extern "C" bool nim_arena_choose(void* nim_arena_player, signed* nim_arena_given) {
     nim_arena_piles nim_arena_arr(nim_arena_given);
-    return !!static_cast<myAI*>(nim_arena_player)
-                 ->chose_act_first(nim_arena_arr.nim_arena_padded + 16);
+    return nim_arena_truth(static_cast<myAI*>(nim_arena_player)
+                               ->chose_act_first(nim_arena_arr.nim_arena_padded + 16));
 }
 
 extern "C" const char* nim_arena_act(void* nim_arena_player, signed* nim_arena_given,

@@ -20,7 +20,7 @@ const fn method(
     MethodDef { name: name.as_ptr(), function: Some(function), flags, doc: 0 }
 }
 
-static mut METHODS: [MethodDef; 8] = [
+static mut METHODS: [MethodDef; 9] = [
     method(c"serve", TUPLE, player::serve),
     method(c"rules", NONE, rules),
     method(c"key", NONE, key),
@@ -28,6 +28,7 @@ static mut METHODS: [MethodDef; 8] = [
     method(c"note", TUPLE, note),
     method(c"ignore_key_uses", ONE, ignore_key_uses),
     method(c"note_seeding", NONE, note_seeding),
+    method(c"is_in_game", NONE, is_in_game),
     MethodDef { name: null(), function: None, flags: 0, doc: 0 },
 ];
 
@@ -97,4 +98,9 @@ unsafe extern "C" fn ignore_key_uses(_: Object, flag: Object) -> Object {
 unsafe extern "C" fn note_seeding(_: Object, _: Object) -> Object {
     // SAFETY: the interpreter's lock is held.
     unsafe { api::PyBool_FromLong(api::nim_arena_note_seeding().into()) }
+}
+
+unsafe extern "C" fn is_in_game(_: Object, _: Object) -> Object {
+    // SAFETY: it takes a number.
+    unsafe { api::PyBool_FromLong(api::nim_arena_is_in_game().into()) }
 }

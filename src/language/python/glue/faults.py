@@ -9,10 +9,12 @@ from typing import NoReturn
 import _nim_arena as host
 
 # The numbers of `Special` in the host's wire.rs.
-NO_MOVE, EXCEPTION, EXIT, MEMORY, MISSING_PACKAGE, MISSING_FILE = 1, 3, 4, 6, 7, 8
+NO_MOVE, EXCEPTION, EXIT, MEMORY = 1, 3, 4, 6
+MISSING_PACKAGE, MISSING_FILE, UNKNOWN_INTERFACE = 7, 8, 9
 
 FOLDER = os.getcwd() + "/"
 GLUE_FOLDER = os.path.dirname(__file__)
+SEARCH_PATH = [folder + "/" for folder in sys.path]
 PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
@@ -22,6 +24,10 @@ never_assigned: dict[str, BaseException] = {}
 
 class NoMoveError(Exception):
     """`action` returned something that is not a move."""
+
+
+class InterfaceError(Exception):
+    """The submission may be right, but there is no telling how to call it."""
 
 
 def own_file(path: str) -> str | None:
@@ -39,11 +45,13 @@ def root_cause(error: BaseException) -> BaseException:
 
 def as_bytes(text: str) -> bytes:
     """One line. Addresses and paths would differ from machine to machine."""
-    text = ADDRESS.sub("", text.replace(FOLDER, "").replace("\0", ""))
+    for folder in sorted({FOLDER, sys.prefix + "/", *SEARCH_PATH}, key=len, reverse=True):
+        text = text.replace(folder, "") if len(folder) > 1 else text
+    text = ADDRESS.sub("", text.replace("\0", ""))
     return " ".join(text[:400].split()).encode(errors="replace")
 
 
-def fail(error: BaseException) -> NoReturn:
+def fail(error: BaseException, is_start_up: bool = False) -> NoReturn:
     """Forfeits the game, or fails start-up."""
     error = root_cause(error)
     if isinstance(error, MemoryError):
@@ -60,7 +68,11 @@ def fail(error: BaseException) -> NoReturn:
             place = f" at {file}:{trace.tb_lineno}"
         trace = trace.tb_next
     kind = EXCEPTION
-    if isinstance(error, ModuleNotFoundError):
+    # Python 3.12 allows more in an f-string than earlier ones do.
+    is_too_new = isinstance(error, SyntaxError) and "f-string" in str(error)
+    if isinstance(error, InterfaceError) or (is_start_up and isinstance(error, EOFError)):
+        kind = UNKNOWN_INTERFACE
+    elif isinstance(error, ImportError) or (is_too_new and sys.version_info < (3, 12)):
         kind = MISSING_PACKAGE
     elif isinstance(error, FileNotFoundError | PermissionError):
         kind = MISSING_FILE

@@ -19,13 +19,21 @@ import seeding
 from faults import FOLDER, own_file
 
 PACKAGE = "nim_arena_submission"
-# `Note::Repair` in the host's wire.rs.
-REPAIR = 0
+# The numbers of `Note` in the host's wire.rs.
+REPAIR, SLIP, PACKAGE_NOTE = 0, 2, 3
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
 def note_repair(repair: str) -> None:
     host.note(REPAIR, faults.as_bytes(repair))
+
+
+def note_slip(slip: str) -> None:
+    host.note(SLIP, faults.as_bytes(slip))
+
+
+def note_package(package: str) -> None:
+    host.note(PACKAGE_NOTE, faults.as_bytes(package))
 
 
 class EmptyInput(io.RawIOBase):
@@ -74,7 +82,10 @@ class Guard:
         faults.never_assigned.update(dict.fromkeys(self.assigned, cause))
         file = own_file(module["__file__"])
         place = f"line {self.line}" + ("" if file == sys.argv[0] else f" of {file}")
-        note_repair(f"set aside the test code at {place} ({type(error).__name__})")
+        if self.is_after_definitions or "myAI" in module:
+            note_repair(f"set aside the test code at {place} ({type(error).__name__})")
+        elif cause is error:
+            note_slip(f"set aside the prompt at {place}")
         return True
 
 

@@ -1,4 +1,7 @@
-"""Loads a Python submission, and hands its player to the host. Usage: main.py FILE"""
+"""Loads a Python submission, and hands its player to the host.
+
+Usage: main.py FILE CLASS CHOICE ACTION, with the names that seem to stand for the last three.
+"""
 
 import builtins
 import gc
@@ -7,12 +10,16 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import _nim_arena as host
+import binding
 import faults
 import loading
+import packages
 import seeding
 
 
 def as_choice(first: object) -> bool:
+    if (meant := binding.meaning(first)) is not None:
+        return meant
     if faults.PRINTS_ARE_READ and not isinstance(first, int):
         print(f"[chose_act_first returned {first!r}, which counts as {bool(first)}]")
     return bool(first)
@@ -42,20 +49,22 @@ def publish_rules() -> None:
 
 
 def main() -> None:
-    sys.argv[:] = [file] = sys.argv[1:]
+    file, *likely_names = sys.argv[1:]
+    sys.argv[:] = [file]
     sys.stdout.reconfigure(line_buffering=faults.PRINTS_ARE_READ, errors="replace")  # type: ignore[union-attr]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     publish_rules()
     seeding.install()
     # The submission's files take the place of the glue's, under any name.
-    del sys.path[0], sys.modules["faults"], sys.modules["loading"], sys.modules["seeding"]
+    del sys.path[0]
+    for module in binding, faults, loading, packages, seeding:
+        del sys.modules[module.__name__]
     try:
-        player = loading.load(file).myAI()
-        names = dir(player)
-        if "choose_act_first" in names and "chose_act_first" not in names:
-            raise AttributeError("myAI has choose_act_first, but it must be spelt chose_act_first")
+        player = binding.player_of(loading.load(file), likely_names, host.rules()[1])
     except BaseException as error:
-        faults.fail(error)
+        faults.fail(error, is_start_up=True)
+    if not host.is_in_game():
+        packages.note_all(loading.note_package)
     # A collection in a game would write to every object that start-up made.
     gc.freeze()
     host.serve(player, "chose_act_first", "action", as_choice, as_move, faults.fail)

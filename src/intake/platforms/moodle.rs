@@ -1,0 +1,25 @@
+//! Moodle: `Full Name_N_assignsubmission_file`, as a folder or before a file's name. N is the
+//! participant's number in this assignment. Nothing tells who was late.
+
+use super::{Download, Node, Replacing, Student, Upload};
+use crate::language::patterns::pattern;
+
+pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
+    let uploads = children.iter().filter_map(upload).collect();
+    Download::of("Moodle", children, uploads, Replacing::SameName, |_| false)
+}
+
+fn upload(node: &Node) -> Option<Upload<'_>> {
+    // The group of those who have none has no number.
+    let shape = pattern!(r"^(.+?)(?:_([0-9]+))?_assignsubmission_[a-z]+_?(.*)$");
+    let found = shape.captures(&node.name)?;
+    let (name, id) = (found[1].to_owned(), found.get(2).map(|id| id.as_str().to_owned()));
+    Some(Upload {
+        node,
+        key: format!("{name}_{id:?}"),
+        label: name.clone(),
+        student: Student { id, name: Some(name), late: None },
+        version: 0,
+        original: found[3].to_owned(),
+    })
+}

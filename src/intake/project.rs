@@ -1,0 +1,71 @@
+//! Tells one author's project from a class.
+
+use itertools::Itertools;
+
+use super::links::Files;
+use super::load::{Item, load_alone};
+use super::numbers::{self, Numbers};
+use super::tree::Node;
+use super::{doubts, loose};
+use crate::language::source::stem;
+use crate::language::{self, interface};
+
+/// Folders that divide one project, where any others would divide students.
+const SOURCE_FOLDERS: &[&str] = &["headers", "inc", "include", "lib", "source", "sources", "src"];
+const DATA_FOLDERS: &[&str] =
+    &["assets", "checkpoints", "data", "doc", "docs", "models", "test", "tests", "weights"];
+const BUILD_FOLDERS: &[&str] =
+    &["bin", "build", "debug", "obj", "out", "release", "target", "x64", "x86"];
+
+fn is_among(names: &[&str], node: &Node) -> bool {
+    node.is_folder() && names.contains(&node.name.to_lowercase().as_str())
+}
+
+pub(super) fn is_build_folder(node: &Node) -> bool {
+    is_among(BUILD_FOLDERS, node)
+        && load_alone(node).iter().all(|item| language::of_path(&item.path).is_none())
+}
+
+/// Whether these hold one strategy, and nothing that seems to be another student's.
+pub(super) fn is_one(children: &[Node]) -> bool {
+    let is_code = |node: &&Node| {
+        is_among(SOURCE_FOLDERS, node)
+            || !node.is_container() && language::of_path(&node.name).is_some()
+    };
+    let code = children.iter().filter(is_code).flat_map(load_alone).collect_vec();
+    let files = Files::of(&code);
+    let Ok(only) = files.strategies().exactly_one() else { return false };
+    let own_numbers = numbers::candidates(only).collect_vec();
+    let is_anothers = |node: &Node| {
+        (node.is_container()
+            || language::of_path(&node.name).is_some()
+            || doubts::is_document(&node.name))
+            && numbers::candidates(&node.name).any(|number| !own_numbers.contains(&number))
+    };
+    if children.iter().any(is_anothers) {
+        return false;
+    }
+
+    let mut containers = children.iter().filter(|node| node.is_container() && !is_code(node));
+    let sources = code.iter().filter_map(Item::file).collect_vec();
+    let is_usual = |node: &Node| {
+        let package = format!("{}.py", node.name.to_lowercase());
+        is_among(DATA_FOLDERS, node)
+            || is_among(BUILD_FOLDERS, node)
+            || sources.iter().any(|source| {
+                doubts::seems_to_open(source, &node.name)
+                    || language::wanted_names(source).contains(&package)
+            })
+    };
+    let is_one_group = || {
+        let loose = children.iter().filter(|node| !node.is_container()).flat_map(load_alone);
+        loose::groups(&loose.collect_vec(), &Numbers::default()).len() == 1
+    };
+    // In a class, files are named after students, and not after the interface.
+    let is_named_as_one = only.contains('/') || interface::is_like_class(stem(only));
+    (is_named_as_one || containers.clone().all(is_usual) && is_one_group())
+        && containers.all(|node| {
+            is_among(DATA_FOLDERS, node)
+                || Files::of(&load_alone(node)).implementations().next().is_none()
+        })
+}
