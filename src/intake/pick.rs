@@ -28,7 +28,9 @@ pub(super) fn submission(
         Err(why) => Submission::new(Err(why)),
     };
     let is_own = |item: &&Item| {
-        !doubts::is_read_me(&item.path) && !item.file().is_some_and(|it| is_handout(&it))
+        let is_shared =
+            item.file().is_some_and(|it| is_handout(&it)) && !doubts::is_archive(&item.path);
+        !is_shared && !doubts::is_read_me(&item.path)
     };
     submission.doubt = items
         .iter()

@@ -43,7 +43,7 @@ impl BuildRecord {
     }
 
     /// How the machine differs for this submission since an `earlier` build, if it does.
-    pub fn change_since(&self, earlier: &Self, knows_packages: bool) -> Option<String> {
+    pub fn change_since(&self, name: &str, earlier: &Self, knows_packages: bool) -> Option<String> {
         let (old, new) = (&earlier.notes, &self.notes);
         let list = |packages: &[String]| {
             if packages.is_empty() { "no package".to_owned() } else { packages.join(", ") }
@@ -52,18 +52,22 @@ impl BuildRecord {
             |why: &Rejection| why.message.lines().next().unwrap_or_default().to_owned();
         match (&earlier.rejection, &self.rejection) {
             _ if old.toolchain != new.toolchain => Some(format!(
-                "was built with '{}', and now with '{}'",
+                "another compiler or interpreter: {name} was built with '{}', and now with '{}'",
                 old.toolchain, new.toolchain
             )),
-            (None, Some(why)) => {
-                Some(format!("could be run then, but not now ({})", first_line(why)))
-            }
-            (Some(why), None) => {
-                Some(format!("can be run now, but could not then ({})", first_line(why)))
-            }
-            _ if knows_packages && old.packages != new.packages => {
-                Some(format!("imported {}, and now {}", list(&old.packages), list(&new.packages)))
-            }
+            (None, Some(why)) => Some(format!(
+                "something is missing here: {name} could be run then, but not now ({})",
+                first_line(why)
+            )),
+            (Some(why), None) => Some(format!(
+                "something was missing then: {name} can be run now, but could not then ({})",
+                first_line(why)
+            )),
+            _ if knows_packages && old.packages != new.packages => Some(format!(
+                "a package is missing or has changed: {name} imported {}, and now {}",
+                list(&old.packages),
+                list(&new.packages)
+            )),
             _ => None,
         }
     }

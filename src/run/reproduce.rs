@@ -92,8 +92,7 @@ impl Runner<'_> {
         let roster = Roster::saved(&saved.path, &settings.players)?;
         let prepared = self.for_settings(settings).prepare(&roster, &settings.setup()?, builds)?;
         Ok(roster.builds(&prepared).into_iter().find_map(|(name, build)| {
-            let change = build.change_since(builds.get(&name)?, saved.manifest.lists_packages())?;
-            Some(format!("{name} {change}"))
+            build.change_since(&name, builds.get(&name)?, saved.manifest.lists_packages())
         }))
     }
 
@@ -152,11 +151,11 @@ fn likely_cause(saved: &SavedRun, again: &SavedRun, lines: &str) -> String {
         let (old, new) = (&was.version, &is.version);
         format!("the run was made by nim-arena {old}, and this is {new}, whose changelog lists the mended faults")
     });
-    let mut changes = suspects.iter().filter_map(|(name, old, new)| {
-        Some(format!("{name} {}", new.change_since(old, was.lists_packages())?))
-    });
+    let mut changes = suspects
+        .iter()
+        .filter_map(|(name, old, new)| new.change_since(name, old, was.lists_packages()));
     let machine = if let Some(change) = changes.next() {
-        Some(format!("another compiler, interpreter or package: {change}"))
+        Some(change)
     } else if let Some((name, ..)) = suspect_with(|old, new| old.real_time || new.real_time) {
         Some(format!("{name} watches a clock as it works, so its games depend on the machine"))
     } else if saved.hit_time_limit(is_suspect) || again.hit_time_limit(is_suspect) {

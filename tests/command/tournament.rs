@@ -90,3 +90,13 @@ fn players_lists_every_builtin_that_the_docs_define() {
         assert!(docs.contains(&format!("`{usage}`")), "{usage}");
     }
 }
+
+#[test]
+fn a_run_in_which_nothing_finishes_says_so() {
+    use std::io::{BufRead, BufReader};
+    let folder = Folder::new();
+    let mut run = folder.command("tournament minimax:1000 random --piles 16").spawn().unwrap();
+    let first = BufReader::new(run.stderr.take().unwrap()).lines().next();
+    run.kill().and_then(|()| run.wait()).unwrap();
+    assert!(first.unwrap().unwrap().contains("still working"));
+}

@@ -3,21 +3,21 @@
 use std::fs;
 use std::io::{Cursor, Write};
 
-use nim_arena::GameRng;
 use nim_arena::intake::{self, Found, IntakeError};
 use nim_arena::submission::{self, Submission};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-const WHOLE: &[u8] = b"class myAI { public: void action(const int a[], int& p, int& t) {} };";
-const OTHER: &[u8] =
+pub const WHOLE: &[u8] = b"class myAI { public: void action(const int a[], int& p, int& t) {} };";
+pub const OTHER: &[u8] =
     b"class myAI { public: void action(const int a[], int& p, int& t) { p = 1; } };";
-const HEADER: &[u8] = b"class myAI { public: void action(const int a[], int& p, int& t); };";
-const SOURCE: &[u8] = b"#include \"myAI.h\"\nvoid myAI::action(const int a[], int& p, int& t) {}";
-const JUDGE: &[u8] = b"#include \"myAI.h\"\nint main() {}";
-const PYTHON: &[u8] = b"class myAI: pass";
+pub const HEADER: &[u8] = b"class myAI { public: void action(const int a[], int& p, int& t); };";
+pub const SOURCE: &[u8] =
+    b"#include \"myAI.h\"\nvoid myAI::action(const int a[], int& p, int& t) {}";
+pub const JUDGE: &[u8] = b"#include \"myAI.h\"\nint main() {}";
+pub const PYTHON: &[u8] = b"class myAI: pass";
 
-fn zip(files: &[(impl AsRef<str>, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &[(impl AsRef<str>, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
@@ -26,7 +26,7 @@ fn zip(files: &[(impl AsRef<str>, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn find(files: &[(impl AsRef<str>, &[u8])], paths: &[&str]) -> Result<Found, IntakeError> {
+pub fn find(files: &[(impl AsRef<str>, &[u8])], paths: &[&str]) -> Result<Found, IntakeError> {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         let path = folder.path().join(name.as_ref());
@@ -40,7 +40,7 @@ fn find(files: &[(impl AsRef<str>, &[u8])], paths: &[&str]) -> Result<Found, Int
 }
 
 /// `name: files`, or `name: Rejection`.
-fn outline(found: &Found) -> Vec<String> {
+pub fn outline(found: &Found) -> Vec<String> {
     let describe = |submission: &Submission| match &submission.solution {
         Ok(solution) => {
             solution.files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(" ")
@@ -187,7 +187,7 @@ fn a_canvas_download_is_grouped_by_student_and_the_latest_upload_wins() {
     let facts: Vec<_> = found
         .submissions
         .iter()
-        .map(|submission| (submission.student_id.as_deref().unwrap(), submission.late))
+        .map(|submission| (submission.student_id.as_deref().unwrap(), submission.late.unwrap()))
         .collect();
     assert_eq!(
         facts,
@@ -211,7 +211,7 @@ fn a_moodle_download_keeps_two_students_of_one_name_apart() {
             ("Jo Doe_22_assignsubmission_file_/myAI.h", OTHER),
             ("R Roe_33_assignsubmission_file_bot.py", PYTHON),
         ],
-        &["Jo Doe (11): myAI.h", "Jo Doe (22): myAI.h", "R Roe: bot.py"],
+        &["Jo Doe (11): myAI.h onlinetext.html", "Jo Doe (22): myAI.h", "R Roe: bot.py"],
     );
     assert_layout(&[("Jo Doe_11_assignsubmission_file/myAI.h", WHOLE)], &["Jo Doe: myAI.h"]);
 }
@@ -281,47 +281,4 @@ fn a_students_link_is_not_followed() {
         found.submissions[0].solution.as_ref().unwrap_err().kind,
         submission::RejectionKind::NeedsReview
     );
-}
-
-#[test]
-fn every_student_of_a_random_class_gets_exactly_one_submission() {
-    let handed_in: [&[(&str, &[u8])]; 7] = [
-        &[("myAI.h", WHOLE)],
-        &[("myAI.h", HEADER), ("myAI.cpp", SOURCE), ("main.cpp", JUDGE)],
-        &[("main.cpp", JUDGE)],
-        &[("report.pdf", b"")],
-        &[("bot.py", PYTHON), ("notes.md", b"")],
-        &[("work.rar", b"")],
-        &[("a.cpp", WHOLE), ("b.cpp", OTHER)],
-    ];
-    for seed in 0..300 {
-        let mut rng = GameRng::new(seed);
-        let (platform, students) = (rng.below(4), 2 + rng.below(5));
-        let mut entries = Vec::new();
-        for student in 0..students {
-            let (id, files) = (70_000 + student, handed_in[rng.below(7) as usize]);
-            let prefix = match platform {
-                0 => format!("same_{id}_99_"),
-                1 => format!("Same Name_{id}_assignsubmission_file/"),
-                _ => format!("{id}{}", ["/", "/src/"][rng.below(2) as usize]),
-            };
-            match platform {
-                3 => entries.push((format!("{id}.zip"), zip(files))),
-                _ => entries.extend(
-                    files.iter().map(|(name, bytes)| (format!("{prefix}{name}"), bytes.to_vec())),
-                ),
-            }
-        }
-        let entries: Vec<_> = entries.iter().map(|(name, bytes)| (name, &bytes[..])).collect();
-        let found = find(&[("class.zip", &zip(&entries)[..])], &["class.zip"]).unwrap();
-        let ids: Vec<_> =
-            found.submissions.iter().map(|submission| submission.student_id.clone()).collect();
-        assert!(
-            ids.iter()
-                .cloned()
-                .eq((0..students).map(|student| Some((70_000 + student).to_string()))),
-            "{seed}: {:?}",
-            outline(&found)
-        );
-    }
 }

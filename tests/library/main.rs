@@ -2,6 +2,7 @@
 
 mod comparisons;
 mod determinism;
+mod downloads;
 mod generator;
 mod grading;
 mod intake;

@@ -60,7 +60,7 @@ fn upload<'a>(form: &Regex, node: &'a Node, tells_late: bool) -> Option<Upload<'
 }
 
 /// `lab_11_20230001_myAI.py` has the right form too. But in a real download most names have it, a
-/// user id has one name, and a name has about one solution.
+/// user id has one name, and most have one solution.
 fn is_plausible(uploads: &[Upload], children: &[Node]) -> bool {
     let is_solution = |upload: &&Upload| {
         let is_first = upload.node.name.ends_with(&upload.original);
@@ -68,12 +68,12 @@ fn is_plausible(uploads: &[Upload], children: &[Node]) -> bool {
             && (upload.node.is_container()
                 || Files::of(&load_alone(upload.node)).strategies().next().is_some())
     };
-    let names = uploads.iter().map(|it| &it.student.name).unique().count();
     let ids = uploads.iter().map(|it| &it.key).unique().count();
     let students = uploads.iter().map(|it| (&it.key, &it.student.name)).unique().count();
     let is_certain = |it: &Upload| it.student.late == Some(true) || it.version == 0;
     uploads.iter().any(is_certain)
         || 2 * uploads.len() >= children.len()
             && students == ids
-            && uploads.iter().filter(is_solution).count() < 2 * names
+            && 2 * uploads.iter().filter(is_solution).unique_by(|it| (&it.key, it.version)).count()
+                < 3 * ids
 }

@@ -54,7 +54,7 @@ fn each_repair_is_made_and_reported() {
         (
             "falls_off",
             cpp("int log_move(int& moves) { moves++; }", "int moves = 0; log_move(moves);"),
-            "without optimisation",
+            "falls_off.cpp:1 return zero",
         ),
         (
             "older",
@@ -212,16 +212,18 @@ fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
     let folder = Folder::new();
     let bots = [
         ("typo.cpp", cpp("", "int x = rand()"), "typo.cpp:8:9: error:"),
-        ("private.cpp", cpp("", "").replace("public:", ""), "myAI needs a public constructor"),
+        (
+            "needs_argument.cpp",
+            cpp("", "").replace("public:", "public: myAI(int) {}"),
+            "myAI needs a public constructor",
+        ),
         (
             "unlinked.cpp",
             cpp("int helper();", "helper();"),
             "helper() is declared and used, but no file defines it",
         ),
-        ("misnamed.cpp", cpp("", "").replace("myAI", "MyAI"), "must be exactly 'myAI'"),
-        ("spelt.py", python("", "").replace("chose_", "choose_"), "spelt chose_act_first"),
         ("syntax.py", python("", "if"), "SyntaxError"),
-        ("imports.py", python("import not_installed", ""), "install that package"),
+        ("imports.py", python("import not_installed", ""), "install what it needs"),
         (
             "crashes.cpp",
             cpp("int doom = *(volatile int*)8;", ""),

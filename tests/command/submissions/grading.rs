@@ -76,7 +76,7 @@ fn one_submission_only_prints_its_feedback() {
     let shown = folder.succeed("grade myAI.py --game bash --misere --seed 7").out;
     assert!(
         shown.contains("All 100 positions")
-            && shown.contains("--game bash --max-take 3 --misere --seed 7"),
+            && shown.contains("--game bash --max-take 3 --misere --key "),
         "{shown}"
     );
     assert!(!folder.path("results").exists());
@@ -203,16 +203,16 @@ fn what_this_machine_may_lack_needs_review() {
     folder.write("class/late.py", python("", "import not_installed"));
     let summary = folder.succeed("grade class --stones 1..2 --out run").out;
     assert!(folder.rows("run/grades.csv").iter().all(|row| row["status"] == "needs_review"));
-    assert!(summary.contains("is thrown away") && summary.contains("with --force"), "{summary}");
+    assert!(summary.contains("are discarded") && summary.contains("with --force"), "{summary}");
 }
 
 #[test]
-fn time_outs_end_only_their_part_and_endless_slowness_is_set_aside() {
+fn time_outs_end_only_their_part_and_slowness_is_marked_on_a_sample() {
     let folder = Folder::new();
     folder.write("class/hangs_when_lost.cpp", cpp("", "while (!sum) {}"));
     folder.write("class/slow.py", python("", "sum(range(500000))"));
     folder.write("class/sound.cpp", cpp("", ""));
-    folder.write("rubric.toml", "cpu_seconds = 5");
+    folder.write("rubric.toml", "cpu_seconds = 3");
     let call = folder.succeed("grade class --time-limit 0.2 --rubric rubric.toml --out run");
     let rows = folder.rows("run/grades.csv");
     assert!(call.err.contains("a time limit was hit"));
@@ -221,7 +221,7 @@ fn time_outs_end_only_their_part_and_endless_slowness_is_set_aside() {
         rows.iter().map(|row| [&*row["status"], &*row["score"], &*row["faults"]]).collect();
     assert_eq!(
         outline,
-        [["graded", "90.00", "5"], ["needs_review", "", "0"], ["graded", "100.00", "0"]]
+        [["graded", "90.00", "5"], ["graded", "100.00", "0"], ["graded", "100.00", "0"]]
     );
 }
 
@@ -246,7 +246,7 @@ fn gradescope_always_gets_a_score_and_plain_text() {
     for (files, words) in [
         (vec![("myAI.h", cpp("", "oops"))], "'oops' was not declared"),
         (vec![("a.cpp", cpp("", "")), ("b.cpp", cpp("", ";"))], "more than one solution"),
-        (vec![], "no file has a C++ class myAI"),
+        (vec![], "it is empty"),
     ] {
         let (score, output) = results(&files);
         assert!(score == 0.0 && output.contains(words), "{output}");

@@ -3,13 +3,19 @@
 mod building;
 mod clocks;
 mod confinement;
+mod downloads;
 mod faults;
 mod fresh_state;
 mod grading;
 mod languages;
+mod machine;
+mod marks;
 mod repeatability;
 mod sharing;
+mod slips;
 mod start_up;
+
+use std::collections::BTreeMap;
 
 use crate::{Folder, Row, project};
 
@@ -80,6 +86,14 @@ impl Folder {
         let name = path.rsplit('/').next().unwrap();
         self.write(name, std::fs::read(project("tests/fixtures/faults").join(path)).unwrap());
         name
+    }
+
+    /// Grades with these arguments, and gives the rows by their submissions' names.
+    #[track_caller]
+    fn grades(&self, args: &str) -> BTreeMap<String, Row> {
+        self.succeed(&format!("grade {args} --out run --force"));
+        let rows = self.rows("run/grades.csv").into_iter();
+        rows.map(|row| (row["submission"].clone(), row)).collect()
     }
 
     /// The rows of `matches.csv` for the players of a gauntlet against `opponent`.

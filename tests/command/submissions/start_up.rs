@@ -93,3 +93,18 @@ fn a_learner_is_the_same_on_any_threads_in_shards_and_when_reproduced() {
     assert!(folder.call("reproduce plain").out.starts_with("different"));
     folder.refuse("merge s1 s2 --out mixed", "the same --start-up");
 }
+
+#[test]
+fn a_thread_of_start_up_serves_every_game_and_a_folder_for_logs_can_be_made() {
+    let folder = Folder::new();
+    let top = "import os, queue, threading
+os.makedirs('logs/today'); log = open('logs/today/moves.txt', 'w')
+asked, answered = queue.Queue(), queue.Queue()
+def serve():
+    while True: answered.put(asked.get())
+threading.Thread(target=serve, daemon=True).start()";
+    folder.write("a.py", super::python(top, "asked.put(total); total = answered.get()"));
+    folder.succeed("tournament a.py --against optimal --starts 4 --time-limit 0.2 --out run");
+    let row = &folder.matches_against("run", "optimal")[0];
+    assert_eq!([&row["wins_as_chooser"], &row["forfeits"]], ["4", "0"]);
+}
