@@ -8,7 +8,7 @@ use nim_arena::submission::Submission;
 use crate::intake::{HEADER, JUDGE, PYTHON, SOURCE, WHOLE, find, outline, zip};
 
 const NAMES: [&str; 9] =
-    ["doe", "doe", "3musketeers", "o'neil", "张三", "van_der_berg", "Jo Doe Jr.", "=x+1", "late"];
+    ["doe", "doe", "3musketeers", "o'neil", "张三", "van_der_berg", "Jo Doe Jr.", "=x+y", "late"];
 
 const HANDED_IN: [&[(&str, &[u8])]; 8] = [
     &[("myAI.h", WHOLE)],

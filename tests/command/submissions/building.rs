@@ -215,7 +215,7 @@ fn a_submission_that_cannot_play_is_reported_and_the_rest_do() {
         (
             "needs_argument.cpp",
             cpp("", "").replace("public:", "public: myAI(int) {}"),
-            "myAI needs a public constructor",
+            "cannot be called as the interface asks",
         ),
         (
             "unlinked.cpp",

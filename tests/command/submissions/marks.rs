@@ -117,7 +117,9 @@ fn feedback_has_no_seed_path_or_advice_for_the_teacher_and_still_shows_a_random_
         );
         for (name, page) in contents(&folder.path("run/feedback")) {
             let page = String::from_utf8(page).unwrap();
-            let leaks = ["918273645", " /", "(/", "\n/", "--force", "unpack"];
+            let is_path = |word: &str| word.len() > 1 && word.starts_with('/');
+            assert!(!page.split([' ', '\n', '(', '\'']).any(is_path), "{name}: {page}");
+            let leaks = ["918273645", "--force", "unpack"];
             assert!(leaks.iter().all(|leak| !page.contains(leak)), "{name}: {page}");
         }
         let page = folder.read("run/feedback/lucky.txt");

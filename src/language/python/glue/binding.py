@@ -40,9 +40,9 @@ def player_of(module: ModuleType, likely: list[str], piles: int) -> object:
 def create(maker: Any) -> object:  # noqa: ANN401
     if not callable(maker):
         return maker
-    code = getattr(maker.__init__, "__code__", None) if isinstance(maker, type) else None
-    if code and required(maker.__init__) > 1:
-        raise faults.InterfaceError(f"the constructor needs {code.co_varnames[1]}")
+    set_up = getattr(maker, "__init__", None)
+    if isinstance(set_up, FunctionType) and required(set_up) > 1:
+        raise faults.InterfaceError(f"the constructor needs {set_up.__code__.co_varnames[1]}")
     return maker()
 
 
