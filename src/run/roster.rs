@@ -189,7 +189,10 @@ impl Runner<'_> {
         };
         let built = match submissions.is_empty() {
             true => Vec::new(),
-            false => Builder::open(self.options.clone())?.prepare(&submissions, setup, count)?,
+            false => {
+                self.observer.progress("builds", 0, submissions.len() as u64);
+                Builder::open(self.options.clone())?.prepare(&submissions, setup, count)?
+            }
         };
         let mut built = built.into_iter();
         let prepared = roster.entries.iter().map(|entry| match &entry.builtin {

@@ -22,6 +22,10 @@ pub(super) struct Precompiled(Vec<(&'static str, PathBuf)>);
 impl Precompiled {
     /// Precompiles, or takes from the cache, the headers that these files begin with.
     pub fn prepare(context: &Context, cpp: &Compiler, first_headers: &[String]) -> Self {
+        // Clang refuses a precompiled header that has moved from where it was made.
+        if cpp.version.contains("clang") {
+            return Self::default();
+        }
         let prepared = HEADERS.into_par_iter().enumerate().filter_map(|(index, header)| {
             let users = first_headers.iter().filter(|&first| first == header).count();
             let key = CacheKey::of(&[&cpp.identity, header]);
