@@ -24,6 +24,8 @@ pub enum Cause {
     ComparesBeforeXor,
     /// Its moves would be right if piles were counted from 1.
     PilesFromOne,
+    /// It gives the take first, and then the pile.
+    PileAndTakeSwapped,
     /// It gives the stones that should remain, not those to take.
     GivesWhatRemains,
     /// It takes from the first pile that is larger than the nim-sum.
@@ -105,6 +107,7 @@ fn of_winning_moves(attempt: &Attempt) -> Option<Cause> {
             },
             Cause::GivesWhatRemains,
         ),
+        (|position, [take, pile]| Some(wins(position, pile, take)), Cause::PileAndTakeSwapped),
         (|position, given| Some(first_above_sum(position)? == given), Cause::FirstPileAboveSum),
     ];
     let explains = |slip: Slip| {

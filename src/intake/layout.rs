@@ -132,7 +132,12 @@ impl Place {
     fn student(&self, handed: Handed) -> Parcel {
         let Handed { label, student, place, files, replaced } = handed;
         Parcel {
-            other_names: student.id.iter().map(|id| format!("{label} ({id})")).collect(),
+            other_names: student
+                .id
+                .iter()
+                .chain([&place])
+                .map(|id| format!("{label} ({id})"))
+                .collect(),
             name: label,
             student,
             origin: self.join(&place).typed,

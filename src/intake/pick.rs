@@ -8,6 +8,7 @@ use super::doubts;
 use super::links::Files;
 use super::load::{Body, Item};
 use super::tree::unreadable;
+use crate::language::patterns::{captured, pattern};
 use crate::language::{self, Evidence};
 use crate::submission::{Rejection, Solution, SourceFile, Submission};
 
@@ -19,7 +20,10 @@ pub(super) fn submission(
 ) -> Submission {
     items.sort_by(|a, b| a.path.cmp(&b.path));
     items.dedup_by(|a, b| a.path == b.path);
-    let wrapper = common_folder(items.iter().map(|item| &*item.path)).len();
+    let sources =
+        items.iter().filter_map(Item::file).filter(|it| it.language().is_some()).collect_vec();
+    let wrapper =
+        above_packages(common_folder(items.iter().map(|item| &*item.path)), sources.iter()).len();
     items.iter_mut().for_each(|item| item.path.replace_range(..wrapper, ""));
 
     let files = Files::of(&items);
@@ -75,7 +79,8 @@ fn with_solution(entry: SourceFile, items: &mut Vec<Item>, files: &Files) -> Sub
 fn working_folder(named: &BTreeSet<String>, files: &Files) -> String {
     let sources =
         named.iter().map(|path| &files.files[path].0).filter(|it| it.language().is_some());
-    let innermost = common_folder(named.iter().map(String::as_str));
+    let innermost =
+        above_packages(common_folder(named.iter().map(String::as_str)), sources.clone());
     let outside = files.files.keys().filter(|path| !path.starts_with(innermost));
     let folders = outside.filter_map(|path| {
         let above = common_folder([innermost, path.as_str()].into_iter());
@@ -85,6 +90,16 @@ fn working_folder(named: &BTreeSet<String>, files: &Files) -> String {
         .unique()
         .filter(|(_, name)| sources.clone().any(|it| doubts::seems_to_open(it, name)));
     opened.map(|(above, _)| above).min().unwrap_or(innermost).to_owned()
+}
+
+/// The part of a path before the first folder that these sources import from, as in `src.util`.
+fn above_packages<'a, 'b>(path: &'a str, sources: impl Iterator<Item = &'b SourceFile>) -> &'a str {
+    let import = pattern!(r"(?m)^\s*(?:from|import)\s+(\w+)\.");
+    let packages: BTreeSet<_> =
+        sources.flat_map(|source| captured(import, source.text())).collect();
+    let folders =
+        path.split_inclusive('/').take_while(|it| !packages.contains(it.trim_end_matches('/')));
+    &path[..folders.map(str::len).sum()]
 }
 
 /// The folders that all these paths begin with, with the last `/`.

@@ -28,6 +28,8 @@ pub(super) enum Kind {
     /// With its index, and the size that it claims to have.
     ZipEntry(Rc<Archive>, usize, u64),
     Link,
+    /// A folder that a download lists, but does not have.
+    Absent,
 }
 
 /// How large a folder or a zip may be to be opened at all.
@@ -59,8 +61,12 @@ impl Node {
         Self { name, kind: kind(path.to_owned()) }
     }
 
+    pub fn absent(name: &str) -> Self {
+        Self { name: name.to_owned(), kind: Kind::Absent }
+    }
+
     pub fn is_folder(&self) -> bool {
-        matches!(self.kind, Kind::DiskFolder(_) | Kind::ZipFolder(_))
+        matches!(self.kind, Kind::DiskFolder(_) | Kind::ZipFolder(_) | Kind::Absent)
     }
 
     pub fn is_container(&self) -> bool {
@@ -79,6 +85,12 @@ impl Node {
         follows_links: bool,
     ) -> Result<Vec<Self>, Rejection> {
         let children = match &self.kind {
+            Kind::Absent => {
+                return Err(Rejection::for_review(
+                    "the download lacks its files",
+                    "download it again",
+                ));
+            }
             Kind::ZipFolder(children) => children.to_vec(),
             Kind::DiskFolder(folder) => {
                 list(folder, capacity, follows_links).map_err(unreadable)?
@@ -116,7 +128,7 @@ impl Node {
                 archive.read(*index, |content| take(content, *size))
             }
             Kind::Link => Err(Rejection::for_review("it is a link", "put the file itself there")),
-            Kind::DiskFolder(_) | Kind::ZipFolder(_) => {
+            Kind::DiskFolder(_) | Kind::ZipFolder(_) | Kind::Absent => {
                 Err(unreadable(io::ErrorKind::IsADirectory.into()))
             }
         }

@@ -79,9 +79,13 @@ impl Missing {
     /// What the person who runs the harness can do about it.
     pub fn remedy(self) -> &'static str {
         match self {
-            Self::Package => "install what it needs, and run again with --force",
+            Self::Package => {
+                "install what it needs and run again with --force, or mend a copy if that is only for \
+                 Windows"
+            }
             Self::File => {
-                "ask for the file, unless it writes that itself: its writes are discarded"
+                "ask for the file, or check its name: letter case and \\ matter here, and its own \
+                 writes are discarded"
             }
             Self::Interface => "mend a copy by hand, and grade that",
         }

@@ -38,6 +38,7 @@ fn cause_title(cause: Cause) -> &'static str {
         Cause::ChoiceInverted => "The choice is inverted",
         Cause::ComparesBeforeXor => "Compares before taking the xor",
         Cause::PilesFromOne => "Counts piles from 1",
+        Cause::PileAndTakeSwapped => "Swaps the pile and the take",
         Cause::GivesWhatRemains => "Gives what should remain, not what to take",
         Cause::FirstPileAboveSum => "Takes from the first pile larger than the xor",
         Cause::OtherEnding => "Mixes up normal play and misère",
@@ -62,6 +63,7 @@ pub(super) fn remedy(cause: Cause, rules: Rules) -> String {
              Write (a ^ b) != 0."
         }
         Cause::PilesFromOne => "The first pile is pile 0, so do not add 1 to the index.",
+        Cause::PileAndTakeSwapped => "The pile comes first, and then the number of stones to take.",
         Cause::GivesWhatRemains => {
             "The second output is the number of stones to remove: the pile less what should remain."
         }

@@ -11,7 +11,7 @@ use super::builds::{BuildRecord, Builds};
 use super::entry::Entry;
 use super::folder::FileNames;
 use super::{JobError, Runner};
-use crate::builtin::{self, Builtin};
+use crate::builtin::{self, Builtin, NameError};
 use crate::intake;
 use crate::referee::{Player, Setup};
 use crate::report::sharing_note;
@@ -94,7 +94,15 @@ impl Roster {
         });
         let (mut roster, mut copies) = (Self::default(), HashMap::<String, usize>::new());
         for (_, text) in &builtins {
-            let builtin = builtin::player(text).map_err(JobError::refused)?.name().to_owned();
+            let builtin = builtin::player(text)
+                .map_err(|error| match error {
+                    NameError::Unknown(_) => JobError::Refused(format!(
+                        "there is no file or folder '{text}', and {error}"
+                    )),
+                    _ => JobError::refused(error),
+                })?
+                .name()
+                .to_owned();
             let name =
                 match copies.entry(builtin.clone()).and_modify(|count| *count += 1).or_insert(1) {
                     1 => builtin.clone(),

@@ -1,7 +1,9 @@
 //! Blackboard: `Title_username_attempt_2024-09-24-21-26-00_original`, with a receipt for each
-//! attempt that ends in `.txt` instead. The last attempt counts.
+//! attempt that ends in `.txt` instead. The last attempt with a file counts.
 
 use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::{Download, Node, Replacing, Student, Upload, text_of};
 use crate::language::patterns::pattern;
@@ -20,7 +22,14 @@ pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
         |end: &usize| named.iter().all(|(_, [head, ..])| head.starts_with(&first[..*end]));
     let title = first.match_indices('_').map(|(at, _)| at + 1).rfind(is_shared).unwrap_or(0);
 
+    let with_files = named.iter().filter(|(_, [.., rest])| *rest != ".txt");
+    let counting = with_files.map(|&(_, [head, time, _])| (head, time)).into_grouping_map().max();
+
     let uploads = named.iter().map(|&(node, [head, time, rest])| {
+        // A later attempt may be only a comment, or code that was typed into the page.
+        let typed =
+            if counting.get(head) < Some(&time) { &format!("typed {time}.txt") } else { "" };
+        let time = counting.get(head).map_or("0", |&counting| time.min(counting));
         let (name, user) = students.get(head).cloned().unzip();
         let user = user.unwrap_or_else(|| head[title..].to_owned());
         Upload {
@@ -29,7 +38,7 @@ pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
             label: user.clone(),
             student: Student { id: Some(user), name, late: None },
             version: time.replace('-', "").parse().unwrap_or(0),
-            original: rest.strip_prefix('_').unwrap_or_default().to_owned(),
+            original: rest.strip_prefix('_').unwrap_or(typed).to_owned(),
         }
     });
     Download::of("Blackboard", children, uploads.collect(), Replacing::Everything, |_| false)

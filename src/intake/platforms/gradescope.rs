@@ -14,11 +14,15 @@ pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
     let metadata = text.and_then(|text| YamlLoader::load_from_str(&text).ok()?.pop());
     let metadata = metadata.unwrap_or(Yaml::Null);
     let mut uploads = Vec::new();
-    for node in children.iter().filter(|it| it.is_folder() && it.name.starts_with("submission_")) {
+    let has_no_folder = |name: &&str| children.iter().all(|node| node.name != *name);
+    let listed = metadata.as_hash().into_iter().flat_map(|all| all.keys().filter_map(Yaml::as_str));
+    let absent = listed.filter(has_no_folder).map(Node::absent).collect::<Vec<_>>();
+    let present = children.iter().filter(|it| it.is_folder() && it.name.starts_with("submission_"));
+    for node in present.chain(&absent) {
         let authors = metadata[&*node.name][":submitters"].as_vec().filter(|all| !all.is_empty());
         for (index, author) in authors.map_or(&[Yaml::Null][..], |all| all).iter().enumerate() {
             let student = Student {
-                id: text_in(&author[":sid"]),
+                id: text_in(&author[":sid"]).or(text_in(&author[":email"])),
                 name: text_in(&author[":name"]),
                 late: None,
             };

@@ -35,8 +35,8 @@ pub(crate) enum Ending {
     Errors,
     /// It broke its own limit of time or memory.
     Limit,
-    /// The code may be right, but needs a header that is not here or an interface that is not ours.
-    LacksHeader,
+    /// The code may be right, but needs a library that is not here or an interface that is not ours.
+    NeedsOtherMachine,
     UnknownInterface,
     /// In any other way. That is the machine's doing: a full disk, say, or a kill.
     Failed,
@@ -180,7 +180,7 @@ impl CompilerOutput {
             None if status.success() => Ending::Succeeded,
             Some(libc::SIGXCPU | libc::SIGXFSZ) => Ending::Limit,
             _ if limit.is_match(&text) => Ending::Limit,
-            None if lacks_header.is_match(&text) => Ending::LacksHeader,
+            None if lacks_header.is_match(&text) => Ending::NeedsOtherMachine,
             None if in_code.is_match(&text) => Ending::Errors,
             _ => Ending::Failed,
         };
@@ -206,9 +206,10 @@ impl CompilerOutput {
         Some(match self.ending {
             Ending::Succeeded => return None,
             Ending::Errors | Ending::Limit => RejectionKind::CompileError.because(self.text),
-            Ending::LacksHeader => {
-                for_review("it needs a header that is not here", Missing::Package)
-            }
+            Ending::NeedsOtherMachine => for_review(
+                "it seems to need a library or a compiler that is not here",
+                Missing::Package,
+            ),
             Ending::UnknownInterface => for_review(
                 "it compiles, but cannot be called as the interface asks",
                 Missing::Interface,

@@ -53,6 +53,7 @@ impl Interpreter {
             ("PYTHONDONTWRITEBYTECODE", "1"),
             ("OPENBLAS_NUM_THREADS", "1"),
             ("OMP_NUM_THREADS", "1"),
+            ("HOME", "/nonexistent"),
             ("TZ", "UTC0"),
         ];
         let mut env = Vec::from(fixed.map(|(name, value)| (name, value.into())));

@@ -163,3 +163,21 @@ fn only_what_cannot_hold_a_strategy_is_a_final_zero() {
     assert_eq!(rows["blank"]["note"], "myAI.py is empty");
     assert_eq!(contents(&folder.path("run/sources")), contents(&folder.path("class")));
 }
+
+#[test]
+fn a_student_whose_platform_has_no_file_for_them_is_not_lost() {
+    let folder = Folder::new();
+    let attempt = |user, day| format!("board/Nim_{user}_attempt_2024-09-2{day}-10-00-00");
+    folder.write(&(attempt("comments", 1) + "_myAI.py"), python("", ""));
+    folder.write(&(attempt("comments", 2) + ".txt"), "Comments:\nSorry that it is late.");
+    folder.write(&(attempt("pastes", 1) + ".txt"), python("Submission Field:", ""));
+    let rows = folder.grades("board --stones 1..2");
+    assert_eq!([&rows["comments"]["score"], &rows["pastes"]["status"]], ["100.00", "needs_review"]);
+
+    let author = |number| format!("submission_{number}:\n  :submitters:\n  - :name: Same Name\n");
+    folder.write("scope/submission_metadata.yml", author(1) + &author(2));
+    folder.write("scope/submission_1/myAI.py", python("", ""));
+    let rows = folder.grades("scope --stones 1..2");
+    assert_eq!(rows["Same Name (submission_1)"]["score"], "100.00");
+    assert_eq!(rows["Same Name (submission_2)"]["status"], "needs_review");
+}

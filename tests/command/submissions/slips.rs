@@ -101,3 +101,44 @@ fn an_interface_that_cannot_be_adapted_needs_review() {
     let rows = folder.grades("class --stones 1..3");
     assert!(rows.values().map(|row| &row["status"]).eq(["needs_review"; 2]), "{rows:?}");
 }
+
+#[test]
+fn what_runs_on_its_authors_machine_is_never_a_final_zero() {
+    let folder = Folder::new();
+    let binary =
+        "char t[9]; if (*itoa(sum + 8, t, 2) != '1' || itoa(-30, t, 10)[1] != '3') return;";
+    let full = [
+        ("xor.cpp", cpp("", "").replace("sum", "xor")),
+        ("itoa.cpp", cpp("", binary)),
+        ("loop.cpp", cpp("int all[2];", "for each (int one in all) one = __max(one, 1);")),
+        ("clash.cpp", cpp("#include <iostream>\nint time, index[3];", "")),
+        ("notebook.py", python("get_ipython().system('pip list')", "")),
+        (
+            "console.py",
+            python("import ctypes, locale\nctypes.windll.x()\nlocale.setlocale(0, 'chinese')", ""),
+        ),
+        ("home.py", python("import pathlib\nHOME = pathlib.Path.home()", "")),
+        ("project/src/myAI.py", python("from src.util import N", "")),
+        ("project/src/util.py", "N = 4".to_owned()),
+    ];
+    let for_review = [
+        ("secure.cpp", cpp("", "char t[9]; strcpy_s(t, \"a\");")),
+        ("temporary.cpp", cpp("struct S {}; void f(S&) {}", "f(S());")),
+        ("kernel.py", python("import ctypes\nKERNEL = ctypes.windll.kernel32", "")),
+        ("script.py", python("", "N") + "if __name__ == '__main__': N = 4"),
+    ];
+    let failing = [
+        ("typo.cpp", cpp("int total() { return 0; }", "totl();")),
+        ("divides.py", python("N = 1 // 0", "")),
+    ];
+    for (files, status, score) in [
+        (&full[..], "graded", "100.00"),
+        (&for_review, "needs_review", ""),
+        (&failing, "compile_error", "0.00"),
+    ] {
+        files.iter().for_each(|(file, text)| folder.write(&format!("{status}/{file}"), text));
+        for row in folder.grades(&format!("{status} --stones 1..3")).values() {
+            assert_eq!([&row["status"], &row["score"]], [status, score], "{row:?}");
+        }
+    }
+}

@@ -25,11 +25,12 @@ const REMEDY: &str =
     "C++ submissions need g++ (Debian: apt install g++), or another compiler named by $CXX";
 
 /// Written to a folder that is searched after all others.
-const SUPPORT: [(&str, &str); 9] = [
+const SUPPORT: [(&str, &str); 10] = [
     ("nim_arena.h", include_str!("../stand_ins/nim_arena.h")),
     ("windows.h", include_str!("../stand_ins/windows.h")),
     ("conio.h", include_str!("../stand_ins/conio.h")),
     ("tchar.h", include_str!("../stand_ins/tchar.h")),
+    ("microsoft.h", include_str!("../stand_ins/microsoft.h")),
     ("stdafx.h", ""),
     ("pch.h", ""),
     ("nim_arena_glue.cpp", include_str!("../glue/player.cpp")),

@@ -36,6 +36,7 @@ impl Project {
             slips: Vec::new(),
         };
         project.mend_spaces();
+        project.mend_loops();
         project.mend_includes();
         // A header's own source has the rest of the class.
         let root = &project.root;
@@ -150,6 +151,29 @@ impl Project {
                 self.texts.insert(path, text);
             }
         }
+    }
+
+    /// Visual C++ once had `for each (int a in piles)`.
+    fn mend_loops(&mut self) {
+        let for_each = pattern!(r"\bfor[ \t]+each([ \t]*\([^;()\n]*?)\bin\b");
+        for (path, text) in self.texts.clone() {
+            if for_each.is_match(&outline::bare(&text)) {
+                self.note(format!("took `for each` in {path} for a range loop"));
+                self.texts.insert(path, for_each.replace_all(&text, "for$1:").into_owned());
+            }
+        }
+    }
+
+    /// Whether an unknown name may come from a library of its author's machine: it is called, or
+    /// stands beside a header that is only imitated here, and is like none of its own functions.
+    pub fn may_be_of_a_library(&self, name: &str) -> bool {
+        let code = self.code_of(&self.root).join("\n");
+        let is_called = captured(pattern!(r"(\w+)\s*\("), &code).contains(name);
+        let is_for_windows = self.texts.values().any(|text| text.contains("<windows.h>"))
+            && name.starts_with(char::is_uppercase);
+        let is_near =
+            |own: &outline::Function| strsim::levenshtein(&own.name, name) <= name.len() / 4;
+        (is_called || is_for_windows) && !outline::functions(&code).iter().any(is_near)
     }
 
     /// The namespaces that `myAI` is declared in, as in `a::b`.

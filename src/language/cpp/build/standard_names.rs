@@ -14,6 +14,7 @@ const C_NAMES: &[(&str, &str)] = &[
     ("ctype.h", "isdigit isalpha isspace tolower toupper"),
     ("limits.h", "INT_MAX INT_MIN UINT_MAX LONG_MAX LLONG_MAX LLONG_MIN"),
     ("math.h", "sqrt pow floor ceil round log log2 exp fabs fmod"),
+    ("microsoft.h", "itoa _itoa __max __min"),
     ("stddef.h", "NULL size_t"),
     ("stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t"),
     ("stdio.h", "printf fprintf sprintf snprintf scanf puts putchar getchar fflush stdout stderr"),
@@ -57,15 +58,18 @@ const MICROSOFT_NAMES: &[(&str, &str)] = &[
 
 /// Lines that make way for a submission's own `y1` and the like, which only Unix headers declare.
 pub(super) fn clashing(errors: &str) -> impl Iterator<Item = String> {
-    let clash = pattern!(r"error: '[^']*\b([jy][01n]|gamma|index)\b[^']*' redeclared as");
-    let renaming =
-        |name| format!("#include <cmath>\n#include <cstring>\n#define {name} own_{name}");
-    captured(clash, errors).map(renaming)
+    let clash = pattern!(
+        r"error: '[^']*?\b(\w+)(?: \[[^']*|\([^']*)?' redeclared as.*\n",
+        r"(?:(?: |In file).*\n)*\S*include/\S* note: previous",
+    );
+    let headers = ["cmath", "cstdio", "cstdlib", "cstring", "ctime"];
+    let includes = headers.map(|header| format!("#include <{header}>\n")).concat();
+    captured(clash, errors).map(move |name| format!("{includes}#define {name} own_{name}"))
 }
 
 /// A name that the compiler did not know.
 pub(super) struct Missing<'a> {
-    name: &'a str,
+    pub name: &'a str,
     /// Whether it was written with `std::`.
     is_qualified: bool,
 }

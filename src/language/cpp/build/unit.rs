@@ -25,7 +25,8 @@ pub(super) struct Unit {
     is_root: bool,
     standard: &'static str,
     is_optimised: bool,
-    is_permissive: bool,
+    /// A flag that allows what Visual C++ does.
+    leniency: Option<&'static str>,
     drops_main: bool,
     /// Whether private members may be called, and whether the adapter calls them.
     is_all_public: bool,
@@ -52,7 +53,7 @@ impl Unit {
             is_root: false,
             standard: USUAL_STANDARD,
             is_optimised: true,
-            is_permissive: false,
+            leniency: None,
             drops_main: false,
             is_all_public: false,
             is_adapted: false,
@@ -63,7 +64,7 @@ impl Unit {
 
     pub fn flags(&self, cpp: &Compiler) -> Vec<String> {
         let mut own = vec![self.standard, if self.is_optimised { "-O2" } else { "-O0" }];
-        own.extend(self.is_permissive.then_some("-fpermissive"));
+        own.extend(self.leniency);
         own.extend(self.is_all_public.then_some("-fno-access-control"));
         own.into_iter().map(str::to_owned).chain(cpp.flags.clone()).collect()
     }
@@ -93,6 +94,9 @@ impl Unit {
             && errors::are_in_glue(&output.text).all_equal_value() == Ok(true)
         {
             output.ending = Ending::UnknownInterface;
+        }
+        if output.ending == Ending::Errors && may_compile_elsewhere(&build.project, &output.text) {
+            output.ending = Ending::NeedsOtherMachine;
         }
         if output.succeeded() || self.is_root {
             self.report(&mut build.project, output.succeeded());
@@ -160,9 +164,13 @@ impl Unit {
         if mention(&["++20", "++2a", "no member named", "not a member of 'std'"]) {
             guesses.push(Self { standard: "-std=gnu++20", ..self.clone() });
         }
-        // Visual C++ allows `myAI::` before a member inside the class.
-        if mention(&["extra qualification"]) {
-            guesses.push(Self { is_permissive: true, ..self.clone() });
+        // Visual C++ allows some of what GCC then does, such as `myAI::` inside the class.
+        if mention(&["[-fpermissive]", "extra qualification"]) {
+            guesses.push(Self { leniency: Some("-fpermissive"), ..self.clone() });
+        }
+        // There `xor` is a name like any other.
+        if pattern!(r"(?m)error: .*'(xor|and|or|not|compl|bitand|bitor)'").is_match(errors) {
+            guesses.push(Self { leniency: Some("-fno-operator-names"), ..self.clone() });
         }
         let mut supplied = self.clone();
         supplied
@@ -182,7 +190,9 @@ impl Unit {
         if !self.prelude.is_empty() {
             workspace::write(build.folder, PRELUDE, self.prelude.iter().join("\n") + "\n")?;
             args.extend(["-include", PRELUDE].map(str::to_owned));
-        } else if self.is_root && self.is_optimised && self.standard == USUAL_STANDARD {
+        } else if self.is_root
+            && self.flags(build.cpp) == Self::other(String::new()).flags(build.cpp)
+        {
             args.extend(build.cpp.precompiled.flags(build.project.first_header().as_deref()));
         }
         // A file's name must not pass for an option.
@@ -241,8 +251,8 @@ impl Unit {
         for line in &self.prelude {
             project.note(format!("added {}", line.lines().last().unwrap_or(line)));
         }
-        if self.is_permissive {
-            project.note(format!("built {path} with -fpermissive"));
+        if let Some(flag) = self.leniency {
+            project.note(format!("built {path} with {flag}"));
         }
         if self.standard != USUAL_STANDARD {
             project.note(format!("built {path} with {}", self.standard));
@@ -252,4 +262,11 @@ impl Unit {
             project.note(format!("built {path} without optimisation, because {why}"));
         }
     }
+}
+
+/// Whether the first error may be none with another machine's library, or with Visual C++.
+fn may_compile_elsewhere(project: &Project, errors: &str) -> bool {
+    let first = errors.lines().find(|line| line.contains(": error: ")).unwrap_or_default();
+    first.contains("cannot bind non-const lvalue reference")
+        || standard_names::missing(first).any(|it| project.may_be_of_a_library(it.name))
 }

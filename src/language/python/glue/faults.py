@@ -4,6 +4,7 @@ import os
 import re
 import stat
 import sys
+from types import ModuleType
 from typing import NoReturn
 
 import _nim_arena as host
@@ -43,9 +44,31 @@ def root_cause(error: BaseException) -> BaseException:
     return never_assigned.get(name or "", error)
 
 
+def own_places(error: BaseException) -> list[str]:
+    """The submission's own lines in a traceback, the innermost last."""
+    places, trace = [], error.__traceback__
+    while trace:
+        if file := own_file(trace.tb_frame.f_code.co_filename):
+            places.append(f"{file}:{trace.tb_lineno}")
+        trace = trace.tb_next
+    return places
+
+
+def may_be_of_this_machine(error: BaseException) -> bool:
+    """Whether a library lacks something or has failed, as it may not have on the author's."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    file = trace.tb_frame.f_code.co_filename if trace else ""
+    is_in_library = file.startswith("/") and not own_file(file) and GLUE_FOLDER not in file
+    lacks = isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)
+    return lacks or (is_in_library and not isinstance(error, SyntaxError))
+
+
 def as_bytes(text: str) -> bytes:
     """One line. Addresses and paths would differ from machine to machine."""
-    for folder in sorted({FOLDER, sys.prefix + "/", *SEARCH_PATH}, key=len, reverse=True):
+    text = text.replace(FOLDER, "").replace(FOLDER[:-1], ".")
+    for folder in sorted({sys.prefix + "/", *SEARCH_PATH}, key=len, reverse=True):
         text = text.replace(folder, "") if len(folder) > 1 else text
     text = ADDRESS.sub("", text.replace("\0", ""))
     return " ".join(text[:400].split()).encode(errors="replace")
@@ -62,20 +85,17 @@ def fail(error: BaseException, is_start_up: bool = False) -> NoReturn:
         host.fault(NO_MOVE, as_bytes(str(error)))
     if PRINTS_ARE_READ:
         print_traceback(error)
-    place, trace = "", error.__traceback__
-    while trace:
-        if file := own_file(trace.tb_frame.f_code.co_filename):
-            place = f" at {file}:{trace.tb_lineno}"
-        trace = trace.tb_next
+    place = "".join(f" at {place}" for place in own_places(error)[-1:])
     kind = EXCEPTION
-    # Python 3.12 allows more in an f-string than earlier ones do.
-    is_too_new = isinstance(error, SyntaxError) and "f-string" in str(error)
     if isinstance(error, InterfaceError) or (is_start_up and isinstance(error, EOFError)):
         kind = UNKNOWN_INTERFACE
-    elif isinstance(error, ImportError) or (is_too_new and sys.version_info < (3, 12)):
-        kind = MISSING_PACKAGE
     elif isinstance(error, FileNotFoundError | PermissionError):
         kind = MISSING_FILE
+    elif isinstance(error, ImportError) or (is_start_up and may_be_of_this_machine(error)):
+        kind = MISSING_PACKAGE
+    # Python 3.12 allows more in an f-string than earlier ones do.
+    elif isinstance(error, SyntaxError) and "f-string" in str(error) and sys.version_info < (3, 12):
+        kind, place = MISSING_PACKAGE, " that Python 3.12 may not find"
     host.fault(kind, as_bytes(f"{type(error).__name__}{place}: {error}"))
 
 

@@ -63,8 +63,9 @@ class EmptyInput(io.RawIOBase):
 class Guard:
     """Stands around one top-level statement, and decides whether its failure can be passed over."""
 
-    def __init__(self, line: int, assigned: tuple[str, ...], is_after_definitions: bool) -> None:
-        self.line, self.assigned, self.is_after_definitions = line, assigned, is_after_definitions
+    def __init__(self, line: int, assigned: tuple[str, ...], is_last: bool, is_call: bool) -> None:
+        self.line, self.assigned = line, assigned
+        self.is_after_definitions, self.is_call = is_last, is_call
 
     def __enter__(self) -> None:
         self.earlier_reads = EmptyInput.reads
@@ -74,16 +75,21 @@ class Guard:
             return False
         module = sys._getframe(1).f_globals
         cause = faults.root_cause(error)
-        is_prompt = EmptyInput.reads > self.earlier_reads or cause is not error
-        if not (is_prompt or self.is_after_definitions or "myAI" in module):
+        follows_prompt = cause is not error and not isinstance(cause, faults.InterfaceError)
+        is_prompt = EmptyInput.reads > self.earlier_reads or follows_prompt
+        is_test = self.is_after_definitions or "myAI" in module
+        # Such as a call that sets up a console or a notebook, and so defines nothing.
+        is_foreign_call = self.is_call and len(faults.own_places(error)) == 1
+        if not (is_prompt or is_test or (is_foreign_call and not isinstance(error, OSError))):
             return False
         EmptyInput.reads = 0
         sys.settrace(None)
         faults.never_assigned.update(dict.fromkeys(self.assigned, cause))
         file = own_file(module["__file__"])
         place = f"line {self.line}" + ("" if file == sys.argv[0] else f" of {file}")
-        if self.is_after_definitions or "myAI" in module:
-            note_repair(f"set aside the test code at {place} ({type(error).__name__})")
+        if is_test or not is_prompt:
+            what = "test code" if is_test else "call"
+            note_repair(f"set aside the {what} at {place} ({type(error).__name__})")
         elif cause is error:
             note_slip(f"set aside the prompt at {place}")
         return True
@@ -98,7 +104,11 @@ def guarded(tree: ast.Module) -> ast.Module:
             continue
         names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
         assigned = tuple(name.id for name in names if isinstance(name.ctx, ast.Store))
-        facts: list[Any] = [statement.lineno, assigned, statement.lineno > last]
+        if isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test):
+            skipped = faults.InterfaceError("it needs a global that only its __main__ block sets")
+            faults.never_assigned.update(dict.fromkeys(assigned, skipped))
+        is_call = isinstance(statement, ast.Expr)
+        facts: list[Any] = [statement.lineno, assigned, statement.lineno > last, is_call]
         guard = ast.Name("__nim_arena_guard__", ast.Load())
         call = ast.Call(guard, [*map(ast.Constant, facts)], [])
         tree.body[index] = ast.copy_location(ast.With([ast.withitem(call)], [statement]), statement)
@@ -183,6 +193,8 @@ def load(path: str) -> ModuleType:
         sys.path.append(folder)
     else:
         sys.path.insert(0, folder)
+    # An editor puts the project's folder on the path too.
+    sys.path.append(FOLDER[:-1])
     sys.path_hooks.insert(0, own_finder)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(EmptyInput()), "utf-8")
     vars(builtins).update(__nim_arena_guard__=Guard)
