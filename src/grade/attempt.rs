@@ -125,7 +125,7 @@ impl<'a> Attempt<'a> {
         if part == Part::GamesWon {
             return self.play_games(goal, examiner);
         }
-        let questions = &self.grading.positions.questions(part)[done..goal.max(done)];
+        let questions = &self.grading.positions.indexes(part)[done..goal.max(done)];
         self.parts[part as usize].sampled += self.answer(part, questions, examiner)?;
         Ok(())
     }
@@ -133,7 +133,7 @@ impl<'a> Attempt<'a> {
     fn add_smallest(&mut self, part: Part, examiner: &mut Examiner) -> Result<(), HarnessError> {
         let (positions, done) = (&self.grading.positions, &self.parts[part as usize]);
         let (sampled, overruns) = (done.sampled, done.overruns);
-        let unasked = positions.questions(part).iter().skip(sampled).copied();
+        let unasked = positions.indexes(part).iter().skip(sampled).copied();
         let size = |&index: &usize| Mistake::size_of(&positions.all[index]);
         let smallest = unasked.k_smallest_by_key(MOST_SMALLEST.min(sampled / 2), size);
         let smallest = self.answer(part, &smallest.collect_vec(), examiner)?;
@@ -160,7 +160,10 @@ impl<'a> Attempt<'a> {
             if is_open(&self.answers[index]) {
                 let open = questions[done..].iter().filter(|&&index| is_open(&self.answers[index]));
                 let batch = open.take(examiner.batch_size()?).collect_vec();
-                let asked = batch.iter().map(|&&index| all[index]).collect_vec();
+                let asked = batch
+                    .iter()
+                    .map(|&&index| self.grading.positions.question(index))
+                    .collect_vec();
                 for (&index, new) in batch.into_iter().zip(examiner.examine(&asked, with_move)?) {
                     // What has been judged stays as it was.
                     self.answers[index] = Some(match self.answers[index].take() {
@@ -219,7 +222,9 @@ impl<'a> Attempt<'a> {
             if !was_found_alone(fault_in(part, &answer))
                 && !was_found_alone(answer.first.as_ref().err())
             {
-                let again = examiner.examine(&[position], with_move)?.remove(0);
+                let again = examiner
+                    .examine(&[self.grading.setup.question(&position.position())], with_move)?
+                    .remove(0);
                 if again.first != answer.first || (with_move && again.action != answer.action) {
                     return Ok(false);
                 }

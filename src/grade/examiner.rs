@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Grading;
-use crate::game::PositionBuf;
 use crate::referee::seat::{Seat, Seating};
 use crate::referee::{
-    Answer, Deal, Examination, GameRecord, HarnessError, Player, Referee, Setup, Tuning,
+    Answer, Deal, Examination, GameRecord, HarnessError, Player, Question, Referee, Setup, Tuning,
 };
 use crate::strategies::Optimal;
 
@@ -51,7 +50,7 @@ impl<'a> Examiner<'a> {
     /// Answers to the first of these positions, and to as many more as fit in one batch.
     pub fn examine(
         &mut self,
-        positions: &[PositionBuf],
+        positions: &[Question],
         with_move: bool,
     ) -> Result<Vec<Answer>, HarnessError> {
         match with_move {

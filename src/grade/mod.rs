@@ -97,7 +97,7 @@ impl Grading {
     fn size_of(&self, part: Part) -> usize {
         match part {
             Part::GamesWon => self.rubric.games(),
-            _ => self.positions.questions(part).len(),
+            _ => self.positions.indexes(part).len(),
         }
     }
 

@@ -9,19 +9,21 @@ use rand_chacha::ChaCha8Rng;
 use super::classes::Class;
 use super::{Part, Rubric};
 use crate::game::{Position, PositionBuf, Rules, solution};
-use crate::referee::{Purpose, Setup, Starts};
+use crate::referee::{Purpose, Question, Setup, Starts};
 use crate::strategy::GameRng;
 
 pub(super) struct TestPositions {
     /// Shuffled, so that the first few are a fair sample of them all.
     pub all: Vec<PositionBuf>,
+    /// Each one's key, worked out once for the whole class.
+    keys: Vec<u64>,
     pub is_exhaustive: bool,
     /// By part.
-    parts: [Questions; 4],
+    parts: [PartPositions; 4],
 }
 
 #[derive(Default)]
-struct Questions {
+struct PartPositions {
     /// The indexes of a part's positions. The classes take turns, so that a sample has them all.
     order: Vec<usize>,
     /// The class of each position of the part, by index, and how many each class has.
@@ -29,7 +31,7 @@ struct Questions {
     sizes: [usize; 3],
 }
 
-impl Questions {
+impl PartPositions {
     fn new(part: Part, indexes: Vec<usize>, all: &[PositionBuf]) -> Self {
         let mut questions = Self { classes: vec![Class::Won; all.len()], ..Self::default() };
         let ranked = indexes.into_iter().map(|index| {
@@ -73,17 +75,22 @@ impl TestPositions {
         };
         let starts = (0..positions.len()).filter(is_start).collect();
         let parts = [
-            Questions::new(Part::Choice, starts, &positions),
-            Questions::new(Part::WinningMoves, won, &positions),
-            Questions::new(Part::LostMoves, lost, &positions),
-            Questions::default(),
+            PartPositions::new(Part::Choice, starts, &positions),
+            PartPositions::new(Part::WinningMoves, won, &positions),
+            PartPositions::new(Part::LostMoves, lost, &positions),
+            PartPositions::default(),
         ];
-        Self { all: positions, is_exhaustive: sample.is_none(), parts }
+        let keys = positions.iter().map(|it| setup.question(&it.position()).key).collect();
+        Self { all: positions, keys, is_exhaustive: sample.is_none(), parts }
     }
 
     /// The indexes of a part's positions, in their order.
-    pub fn questions(&self, part: Part) -> &[usize] {
+    pub fn indexes(&self, part: Part) -> &[usize] {
         &self.parts[part as usize].order
+    }
+
+    pub fn question(&self, index: usize) -> Question {
+        Question { position: self.all[index], key: self.keys[index] }
     }
 
     pub fn class_of(&self, part: Part, index: usize) -> Class {

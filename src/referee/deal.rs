@@ -10,7 +10,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::lanes::LANES;
-use super::{PlayerKeys, Setup, Starts};
+use super::{PlayerKeys, Question, Setup, Starts};
 use crate::game::{MAX_PILES, Position, PositionBuf, Rules};
 use crate::strategy::{GameRng, Key};
 
@@ -57,11 +57,10 @@ impl Deal {
         starts.step_by(size).map(move |first| first..end.min(first + size as u64))
     }
 
-    /// These positions, each with keys that follow from the seed and its piles.
-    pub fn of_positions(positions: &[PositionBuf], setup: &Setup) -> Self {
-        let mut columns = vec![Vec::new(); Self::KEY_COLUMNS + positions[0].piles().len()];
-        for piles in positions.iter().map(PositionBuf::piles) {
-            let Key([low, high]) = setup.key_at(piles).into();
+    pub fn of_questions(questions: &[Question]) -> Self {
+        let mut columns = vec![Vec::new(); Self::KEY_COLUMNS + questions[0].position.piles().len()];
+        for Question { position, key } in questions {
+            let (piles, Key([low, high])) = (position.piles(), (*key).into());
             let keys = [low, high, 0, 0];
             for (column, &value) in columns.iter_mut().zip(keys.iter().chain(piles)) {
                 column.push(value);
@@ -90,6 +89,10 @@ impl Setup {
         });
         let of_seed = || Purpose::Examining.generator(self.seed(), stream).next_u64();
         self.typed_keys.map_or_else(of_seed, |keys| keys.game)
+    }
+
+    pub(crate) fn question(&self, position: &Position) -> Question {
+        Question { position: (*position).into(), key: self.key_at(position.piles()) }
     }
 
     pub(crate) fn start_up_key(&self) -> u64 {

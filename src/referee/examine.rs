@@ -20,6 +20,13 @@ pub struct Answer {
     pub(crate) is_choice_assumed: bool,
 }
 
+/// A position, with the key of the player that is given it.
+#[derive(Clone, Copy)]
+pub(crate) struct Question {
+    pub position: PositionBuf,
+    pub key: u64,
+}
+
 /// What a player is asked before its move. It may set itself up as it chooses, and may insist on a
 /// possible start. So each is tried in turn, until one ends without a fault.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +63,7 @@ impl Player {
         let rules = position.rules();
         let (mut referee, mut seat) =
             (Referee::new(rules, Tuning::default()), self.seating.seat(rules));
-        let (mut examination, positions) = (Examination::new(setup), [(*position).into()]);
+        let (mut examination, positions) = (Examination::new(setup), [setup.question(position)]);
         let answers = match position.is_over() {
             true => examination.choices(&mut referee, &mut *seat, &positions),
             false => examination.moves(&mut referee, &mut *seat, &positions),
@@ -75,7 +82,7 @@ impl<'a> Examination<'a> {
         &self,
         referee: &mut Referee,
         seat: &mut dyn Seat,
-        positions: &[PositionBuf],
+        positions: &[Question],
     ) -> Result<Vec<Answer>, HarnessError> {
         referee.ask_batch(seat, positions, self.setup, Opening::ChoiceHere, false)
     }
@@ -85,9 +92,9 @@ impl<'a> Examination<'a> {
         &mut self,
         referee: &mut Referee,
         seat: &mut dyn Seat,
-        positions: &[PositionBuf],
+        positions: &[Question],
     ) -> Result<Vec<Answer>, HarnessError> {
-        let mut ask = |opening, positions: &[PositionBuf]| {
+        let mut ask = |opening, positions: &[Question]| {
             referee.ask_batch(seat, positions, self.setup, opening, true)
         };
         let dropped = |opening| self.overruns[opening as usize].get(NEEDLESS_OVERRUNS - 1);
@@ -108,7 +115,7 @@ impl<'a> Examination<'a> {
 
         for opening in [Opening::ChoiceAtAStart, Opening::NoChoice] {
             let is_new = |index: usize| {
-                let position = &positions[index];
+                let position = &positions[index].position;
                 answers[index].is_choice_assumed || self.setup.start_before(position) != *position
             };
             let is_worth_asking = |&index: &usize| {
@@ -153,7 +160,7 @@ impl Referee {
     fn ask_batch(
         &mut self,
         seat: &mut dyn Seat,
-        positions: &[PositionBuf],
+        positions: &[Question],
         setup: &Setup,
         opening: Opening,
         with_move: bool,
@@ -171,17 +178,17 @@ impl Referee {
     fn ask(
         &mut self,
         seat: &mut dyn Seat,
-        positions: &[PositionBuf],
+        positions: &[Question],
         setup: &Setup,
         opening: Opening,
         with_move: bool,
     ) -> Result<Vec<Answer>, Interrupt> {
         let (table, replies) = (&mut self.scratch.table, &mut self.scratch.answers[0]);
-        let deal = Deal::of_positions(positions, setup);
+        let deal = Deal::of_questions(positions);
         table.lay_out(&deal, 0..deal.len());
         let mut answers = vec![Answer::BLANK; deal.len()];
         if opening == Opening::ChoiceAtAStart {
-            for (lane, position) in positions.iter().enumerate() {
+            for (lane, Question { position, .. }) in positions.iter().enumerate() {
                 let start = setup.start_before(position);
                 answers[lane].chose_earlier = start != *position;
                 table.set_piles(lane, start.piles());

@@ -30,7 +30,8 @@ pub(crate) use deal::{Deal, Purpose};
 #[doc(hidden)]
 pub use dispatch::Cpu;
 pub use examine::Answer;
-pub(crate) use examine::Examination;
+pub(crate) use examine::{Examination, Question};
+#[cfg(runs_submissions)]
 pub(crate) use fault::Missing;
 pub use fault::{Fault, FaultKind, HarnessError};
 pub use keys::PlayerKeys;
