@@ -9,6 +9,7 @@ extern crate self as nim_arena;
 
 pub mod builtin;
 pub mod compare;
+pub mod course;
 mod decode;
 mod digest;
 mod digits;

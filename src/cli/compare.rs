@@ -5,7 +5,8 @@ use nim_arena::run::Roster;
 use nim_arena::tournament::MAX_STARTS;
 
 use super::console::say;
-use super::options::{SetupOptions, SubmissionOptions, WorkOptions};
+use super::failure::wrong_call;
+use super::options::{SetupOptions, SubmissionOptions, WorkOptions, one_setup};
 use super::progress::Terminal;
 
 /// Play until it is clear whether one player is stronger than another, at 5% risk
@@ -53,13 +54,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
+    let assignment = &args.setup.assignment()?;
+    let adapter = &assignment.open_adapter().map_err(wrong_call)?;
     let (setup, roster) =
-        (args.setup.setup()?, Roster::in_order(&[&args.a, &args.b], &args.against)?);
+        (one_setup(assignment)?, Roster::in_order(&[&args.a, &args.b], &args.against, adapter)?);
     let (comparison, outcome) = Terminal::follow(|terminal| {
-        args.work.runner(Some(&args.submissions), terminal).compare(&roster, &setup, |comparison| {
-            comparison.margin = args.margin / 100.0;
-            comparison.most_starts = args.starts;
-        })
+        args.work.runner(Some((&args.submissions, assignment)), terminal).compare(
+            &roster,
+            &setup,
+            |comparison| {
+                comparison.margin = args.margin / 100.0;
+                comparison.most_starts = args.starts;
+            },
+        )
     })?;
     let describe = if args.json { report::comparison_json } else { report::comparison_sentence };
     say(describe(&comparison, &outcome))

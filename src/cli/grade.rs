@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use nim_arena::grade::{Grading, Rubric, Status};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use nim_arena::course::Assignment;
+use nim_arena::grade::{Feedback, Grading, Rubric, Status};
+use nim_arena::intake::Adapter;
 use nim_arena::report::text::counted;
 use nim_arena::report::{self, WriteUp};
 use nim_arena::run::{JobError, Roster};
@@ -21,6 +24,7 @@ use super::progress::Terminal;
 #[command(after_help = "\
 Examples:
   nim-arena grade submissions.zip
+  nim-arena grade submissions.zip --assignment assignment.toml
   nim-arena grade myAI.cpp
   nim-arena grade class/ --game wythoff --rubric rubric.toml --out results/midterm
 
@@ -34,6 +38,10 @@ pub struct Args {
     /// `exam` to count only the games won, or a TOML file of weights and sizes
     #[arg(long, value_name = "exam|FILE")]
     rubric: Option<String>,
+
+    /// How much students read: hints has no right move or theory [default: full]
+    #[arg(long, value_name = "LEVEL", value_parser = feedback_parser())]
+    feedback: Option<Feedback>,
 
     /// Take PATH as one student's files, and write Gradescope's results.json here
     #[arg(long, value_name = "FILE", conflicts_with = "out")]
@@ -53,16 +61,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let grading = &Grading::new(args.setup.setup()?, rubric(args.rubric.as_deref())?);
+    let assignment = &mut args.setup.assignment()?;
+    assignment.feedback = args.feedback.or(assignment.feedback);
+    let adapter = &assignment.open_adapter().map_err(wrong_call)?;
+    let rubric = rubric(args.rubric.as_deref(), assignment)?;
+    let grading = &assignment.grading(rubric, adapter).map_err(wrong_call)?;
     if let Some(results) = &args.gradescope {
-        return for_gradescope(args, results, grading);
+        return for_gradescope(args, results, (assignment, adapter), grading);
     }
-    let roster = &Roster::of(&args.paths, &[])?;
+    let roster = &Roster::adapted(&args.paths, &[], adapter)?;
     if roster.is_single() && args.folder.out.is_none() {
-        return say(grade_one(args, roster, grading, true)?.feedback.trim_end());
+        return say(grade_one(args, assignment, roster, grading, true)?.feedback.trim_end());
     }
     let run = Terminal::follow(|terminal| {
-        let runner = args.work.runner(Some(&args.submissions), terminal);
+        let runner = args.work.runner(Some((&args.submissions, assignment)), terminal);
         runner.grade(roster, grading, &args.folder.destination())
     })?;
     show(&run, &run.summary_of_class(grading, roster)?, Some("Grades and feedback are"))?;
@@ -71,9 +83,17 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
+fn feedback_parser() -> impl TypedValueParser<Value = Feedback> {
+    PossibleValuesParser::new(["full", "hints", "score"]).map(|name| match &*name {
+        "hints" => Feedback::Hints,
+        "score" => Feedback::Score,
+        _ => Feedback::Full,
+    })
+}
+
+fn rubric(argument: Option<&str>, assignment: &Assignment) -> anyhow::Result<Rubric> {
     match argument {
-        None => Ok(Rubric::default()),
+        None => assignment.rubric().map_err(wrong_call),
         Some(name) if name.eq_ignore_ascii_case("exam") => Ok(Rubric::exam()),
         Some(path) => {
             let bytes = fs::read(path)
@@ -86,16 +106,24 @@ fn rubric(argument: Option<&str>) -> anyhow::Result<Rubric> {
 
 fn grade_one(
     args: &Args,
+    assignment: &Assignment,
     roster: &Roster,
     grading: &Grading,
     as_typed: bool,
 ) -> Result<WriteUp, JobError> {
     Terminal::follow(|terminal| {
-        args.work.runner(Some(&args.submissions), terminal).grade_one(roster, grading, as_typed)
+        args.work
+            .runner(Some((&args.submissions, assignment)), terminal)
+            .grade_one(roster, grading, as_typed)
     })
 }
 
-fn for_gradescope(args: &Args, results: &Path, grading: &Grading) -> anyhow::Result<()> {
+fn for_gradescope(
+    args: &Args,
+    results: &Path,
+    (assignment, adapter): (&Assignment, &Adapter),
+    grading: &Grading,
+) -> anyhow::Result<()> {
     let [path] = &args.paths[..] else {
         return Err(wrong_call("--gradescope takes one student's files: give one PATH"));
     };
@@ -103,7 +131,13 @@ fn for_gradescope(args: &Args, results: &Path, grading: &Grading) -> anyhow::Res
     // Begun first, so that a path that cannot be written costs no grading.
     let mut file =
         begin_beside(results).map_err(|error| wrong_call(format!("{}: {error}", unwritable())))?;
-    let write_up = grade_one(args, &Roster::of_one_author(Path::new(path))?, grading, false)?;
+    let write_up = grade_one(
+        args,
+        assignment,
+        &Roster::of_one_author(Path::new(path), adapter)?,
+        grading,
+        false,
+    )?;
     let json = report::gradescope_json(&write_up, grading.rubric().total());
     file.write_all(json.as_bytes()).with_context(unwritable)?;
     file.persist(results).with_context(unwritable)?;

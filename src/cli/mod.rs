@@ -4,10 +4,11 @@ mod compare;
 mod console;
 mod failure;
 mod grade;
+mod handout;
+mod init;
 mod merge;
 mod new;
 mod options;
-mod piles;
 mod players;
 mod progress;
 mod replay;
@@ -47,6 +48,8 @@ struct Cli {
 enum Command {
     Tournament(tournament::Args),
     Grade(grade::Args),
+    Init(init::Args),
+    Handout(handout::Args),
     Compare(compare::Args),
     New(new::Args),
     Try(try_position::Args),
@@ -67,6 +70,8 @@ pub fn main() -> ExitCode {
     failure::exit_code(match Cli::parse().command.unwrap_or_else(default) {
         Command::Tournament(args) => tournament::run(&args),
         Command::Grade(args) => grade::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Handout(args) => handout::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::New(args) => new::run(&args),
         Command::Try(args) => try_position::run(&args),

@@ -4,30 +4,31 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use nim_arena::game::RulesError;
 use nim_arena::referee::Tuning;
 use nim_arena::run::{Destination, Runner};
 use nim_arena::submission::{Limits, Options, StartUp};
-use nim_arena::{Game, Position, Rules, Setup, Starts};
+use nim_arena::{Game, Position, Rules, Setup};
 
 use super::failure::wrong_call;
-use super::piles::{parse_piles, parse_range};
 use super::progress::Terminal;
+use nim_arena::course::{Assignment, Span, parse_piles, parse_range};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
-    /// The game to play
-    #[arg(long, default_value = "nim", ignore_case = true, value_parser = game_parser())]
-    game: Game,
+    /// The game to play [default: nim]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Game::ALL.map(Game::name)))]
+    game: Option<String>,
 
-    /// The number of piles, from 1 to 16 [default: 4, Bash 1, Wythoff 2]
+    /// The number of piles, from 1 to 16; in a grading also a range such as 3..6 [default: 4, Bash
+    /// 1, Wythoff 2]
     #[arg(long, value_name = "N")]
-    piles: Option<usize>,
+    piles: Option<Span>,
 
-    /// The most stones that a move may take [default: no limit, Bash 3]
+    /// The most stones that a move may take; in a grading also a range such as 2..5 [default: no
+    /// limit, Bash 3]
     #[arg(long, value_name = "M")]
-    max_take: Option<u32>,
+    max_take: Option<Span>,
 
     /// Whoever takes the last stone loses
     #[arg(long)]
@@ -35,25 +36,51 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    /// The rules, with as many piles as a given position has unless `--piles` says otherwise.
-    pub fn rules(&self, given: Option<usize>) -> Result<Rules, RulesError> {
-        let usual = match self.game {
-            Game::Nim => Rules::FOUR_PILE_NIM,
-            Game::Bash => Rules::BASH,
-            Game::Wythoff => Rules::WYTHOFF,
-        };
-        let piles = self.piles.or(given).unwrap_or(usual.piles());
-        let max_take = self.max_take.or(usual.max_take());
-        Ok(Rules::new(self.game, piles, max_take)?.with_misere(self.misere))
+    fn apply(&self, assignment: &mut Assignment) {
+        overrule(&mut assignment.game, &self.game);
+        overrule(&mut assignment.piles, &self.piles);
+        overrule(&mut assignment.max_take, &self.max_take);
+        overrule(&mut assignment.misere, &self.misere.then_some(true));
     }
 
-    pub fn position<'a>(&self, piles: &'a [u32]) -> Result<Position<'a>, RulesError> {
-        Position::new(self.rules(Some(piles.len()))?, piles)
+    /// The rules, with as many piles as a given position has unless `--piles` says otherwise.
+    pub fn rules(&self, given: Option<usize>) -> anyhow::Result<Rules> {
+        let mut assignment = Assignment::default();
+        assignment.piles = given.map(|piles| Span(piles as u32..=piles as u32));
+        self.apply(&mut assignment);
+        Ok(one_setup(&assignment)?.rules())
     }
+
+    pub fn position<'a>(&self, piles: &'a [u32]) -> anyhow::Result<Position<'a>> {
+        Position::new(self.rules(Some(piles.len()))?, piles).map_err(wrong_call)
+    }
+}
+
+fn overrule<T: Clone>(key: &mut Option<T>, option: &Option<T>) {
+    if option.is_some() {
+        key.clone_from(option);
+    }
+}
+
+pub fn one_setup(assignment: &Assignment) -> anyhow::Result<Setup> {
+    let only = assignment.setups().map_err(wrong_call)?.try_into().map(|[setup]: [_; 1]| setup);
+    only.map_err(|_| {
+        wrong_call(
+            "only a grading takes a range: choose one set of rules with --piles and --max-take",
+        )
+    })
 }
 
 #[derive(clap::Args)]
 pub struct SetupOptions {
+    /// An assignment.toml with the rules, the starts, the seed and more; options win over it
+    #[arg(long, value_name = "FILE")]
+    assignment: Option<PathBuf>,
+
+    /// Your own myAI, which calls the submissions' code: a file, or a folder with support files too
+    #[arg(long, value_name = "PATH")]
+    adapter: Option<PathBuf>,
+
     #[command(flatten)]
     rules: RuleOptions,
 
@@ -73,24 +100,25 @@ struct StartOptions {
     #[arg(long, value_name = "PILES", value_parser = parse_piles, conflicts_with = "stones")]
     position: Vec<std::vec::Vec<u32>>,
 
-    /// The seed of the starts and of the players' random numbers
-    #[arg(long, value_name = "S", default_value_t = Setup::default().seed())]
-    seed: u64,
+    /// The seed of the starts and of the players' random numbers [default: 42]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
 }
 
 impl SetupOptions {
-    pub fn setup(&self) -> anyhow::Result<Setup> {
+    /// The assignment's file, if there is one, as these options overrule it.
+    pub fn assignment(&self) -> anyhow::Result<Assignment> {
+        let loaded = self.assignment.as_deref().map(Assignment::load).transpose();
+        let mut assignment = loaded.map_err(wrong_call)?.unwrap_or_default();
         let StartOptions { stones, position, seed } = &self.starts;
-        let rules = self.rules.rules(position.first().map(Vec::len)).map_err(wrong_call)?;
-        let usual = match rules.game() {
-            Game::Nim => 1..=10,
-            Game::Bash | Game::Wythoff => 1..=100,
-        };
-        let starts = match &position[..] {
-            [] => Starts::Drawn(stones.clone().unwrap_or(usual)),
-            positions => Starts::Fixed(positions.to_vec()),
-        };
-        Setup::new(rules, starts, *seed).map_err(wrong_call)
+        self.rules.apply(&mut assignment);
+        overrule(&mut assignment.adapter, &self.adapter);
+        overrule(&mut assignment.seed, seed);
+        if stones.is_some() || !position.is_empty() {
+            assignment.stones = stones.clone().map(Span);
+            assignment.positions = Some(position.clone()).filter(|all| !all.is_empty());
+        }
+        Ok(assignment)
     }
 }
 
@@ -114,15 +142,13 @@ impl FolderOptions {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Submissions")]
 pub struct SubmissionOptions {
-    /// The CPU time that a submission may use in one game
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time)]
-    #[arg(value_parser = parse_seconds)]
-    time_limit: f64,
+    /// The CPU time that a submission may use in one game [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<f64>,
 
-    /// The memory that a submission may use in one game
-    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory)]
-    #[arg(value_parser = clap::value_parser!(u64).range(Limits::MEMORY))]
-    memory_limit: u64,
+    /// The memory that a submission may use in one game [default: 512]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(Limits::MEMORY))]
+    memory_limit: Option<u64>,
 
     /// When to run a start-up that uses random numbers or a clock [default: in each game, unless
     /// that takes over 5 ms]
@@ -141,6 +167,10 @@ pub struct WorkOptions {
     #[arg(long)]
     no_sandbox: bool,
 
+    /// Run them as the user and the group with this number, which needs root
+    #[arg(long, value_name = "UID")]
+    run_as: Option<u32>,
+
     /// Give every game a process of its own: the same results, more slowly
     #[arg(long)]
     fork_per_game: bool,
@@ -150,14 +180,19 @@ impl WorkOptions {
     /// Without `submissions`, the limits are left to a saved run.
     pub fn runner<'a>(
         &self,
-        submissions: Option<&SubmissionOptions>,
+        submissions: Option<(&SubmissionOptions, &Assignment)>,
         terminal: &'a Terminal,
     ) -> Runner<'a> {
         let threads = self.threads.map_or(0, usize::from);
         let (confined, fork_per_game) = (!self.no_sandbox, self.fork_per_game);
         let mut options = Options { confined, fork_per_game, threads, ..Options::default() };
-        if let Some(&SubmissionOptions { time_limit, memory_limit, start_up }) = submissions {
-            options.limits = Limits { time: time_limit, memory: memory_limit };
+        options.user = self.run_as;
+        if let Some((&SubmissionOptions { time_limit, memory_limit, start_up }, assignment)) =
+            submissions
+        {
+            let Limits { time, memory } = assignment.limits().unwrap_or_default();
+            options.limits =
+                Limits { time: time_limit.unwrap_or(time), memory: memory_limit.unwrap_or(memory) };
             options.start_up = start_up;
         }
         Runner { tuning: Tuning { threads, ..Tuning::default() }, options, observer: terminal }
@@ -168,11 +203,6 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|seconds| Limits::TIME.contains(seconds));
     let (least, most) = Limits::TIME.into_inner();
     seconds.ok_or_else(|| format!("give a number of seconds from {least} to {most}"))
-}
-
-fn game_parser() -> impl TypedValueParser<Value = Game> {
-    PossibleValuesParser::new(Game::ALL.map(Game::name))
-        .try_map(|name| Game::named(&name).ok_or("no such game"))
 }
 
 fn start_up_parser() -> impl TypedValueParser<Value = StartUp> {

@@ -11,7 +11,7 @@ use nim_arena::{Position, solution};
 use super::console::{UNWRITABLE, say, tell};
 use super::failure::wrong_call;
 use super::options::RuleOptions;
-use super::piles::{parse_piles, read_piles};
+use nim_arena::course::{parse_piles, read_piles};
 
 /// Far more than sixteen piles need, however they are padded.
 const LONGEST_LINE: u64 = 65_536;
@@ -33,12 +33,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    args.rules.rules(None).map_err(wrong_call)?;
+    args.rules.rules(None)?;
     if args.stones.is_empty() {
         return solve_lines(&args.rules);
     }
     let piles = parse_piles(&args.stones.join(" ")).map_err(wrong_call)?;
-    let position = args.rules.position(&piles).map_err(wrong_call)?;
+    let position = args.rules.position(&piles)?;
     let winner = if solution::is_won(&position) { "first" } else { "second" };
     say(format_args!("{}: {position}", position.rules()))?;
     say(format_args!("The {winner} player wins: {}.", solution::explain(&position)))?;
@@ -60,6 +60,7 @@ fn solve_lines(rules: &RuleOptions) -> anyhow::Result<()> {
     let mut input = BufReader::new(decoded);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let (mut line, mut piles) = (String::new(), Vec::new());
+    let mut last_rules: Option<nim_arena::Rules> = None;
     writeln!(out, "position,first_player_wins,winning_moves")?;
     for number in 1u64.. {
         // A program that sends one line at a time is waiting for its answer.
@@ -81,7 +82,12 @@ fn solve_lines(rules: &RuleOptions) -> anyhow::Result<()> {
         for text in line.split('\r') {
             read_piles(text, &mut piles).map_err(|why| bad_line(&why))?;
             if !piles.is_empty() {
-                let position = rules.position(&piles).map_err(|why| bad_line(&why))?;
+                if Some(piles.len()) != last_rules.map(|rules| rules.piles()) {
+                    last_rules =
+                        Some(rules.rules(Some(piles.len())).map_err(|why| bad_line(&why))?);
+                }
+                let position = Position::new(last_rules.expect("it was just set"), &piles)
+                    .map_err(|why| bad_line(&why))?;
                 write_row(&mut out, &position).context(UNWRITABLE)?;
             }
         }

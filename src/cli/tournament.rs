@@ -4,7 +4,8 @@ use nim_arena::run::{Matches, Roster};
 use nim_arena::tournament::Shard;
 
 use super::console::show;
-use super::options::{FolderOptions, SetupOptions, SubmissionOptions, WorkOptions};
+use super::failure::wrong_call;
+use super::options::{FolderOptions, SetupOptions, SubmissionOptions, WorkOptions, one_setup};
 use super::progress::Terminal;
 
 /// Play a round-robin or a gauntlet, print the standings and write them to CSV
@@ -53,11 +54,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (setup, roster) = (args.setup.setup()?, Roster::of(&args.players, &args.against)?);
+    let assignment = &args.setup.assignment()?;
+    let adapter = &assignment.open_adapter().map_err(wrong_call)?;
+    let (setup, roster) =
+        (one_setup(assignment)?, Roster::adapted(&args.players, &args.against, adapter)?);
     let mut matches = Matches::new(args.starts);
     (matches.log_games, matches.shard) = (args.log_games, args.shard);
     let run = Terminal::follow(|terminal| {
-        let runner = args.work.runner(Some(&args.submissions), terminal);
+        let runner = args.work.runner(Some((&args.submissions, assignment)), terminal);
         runner.tournament(&roster, &setup, matches, &args.folder.destination())
     })?;
     show(&run, &run.summary()?, args.shard.is_none().then_some("Results are"))

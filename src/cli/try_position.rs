@@ -1,14 +1,17 @@
 //! `try`
 
+use std::path::PathBuf;
+
 use nim_arena::Setup;
+use nim_arena::intake::Adapter;
 use nim_arena::referee::PlayerKeys;
 use nim_arena::run::Roster;
 
 use super::console::say;
 use super::failure::wrong_call;
 use super::options::{RuleOptions, SubmissionOptions, WorkOptions};
-use super::piles::parse_piles;
 use super::progress::Terminal;
+use nim_arena::course::{Assignment, parse_piles};
 
 /// Put one position to a player, and show its prints, its choice, its move and the verdict
 #[derive(clap::Args)]
@@ -32,6 +35,10 @@ pub struct Args {
     #[arg(long, value_name = "KEY", conflicts_with = "seed")]
     key: Option<PlayerKeys>,
 
+    /// Your own myAI, which calls the submission's code
+    #[arg(long, value_name = "PATH")]
+    adapter: Option<PathBuf>,
+
     #[command(flatten)]
     rules: RuleOptions,
 
@@ -44,11 +51,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let piles = parse_piles(&args.stones.join(" ")).map_err(wrong_call)?;
-    let position = args.rules.position(&piles).map_err(wrong_call)?;
-    let roster = Roster::in_order(&[&args.player], &[])?;
+    let position = args.rules.position(&piles)?;
+    let adapter = args.adapter.as_deref().map(Adapter::open).transpose().map_err(wrong_call)?;
+    let roster = Roster::in_order(&[&args.player], &[], &adapter.unwrap_or_default())?;
     say(Terminal::follow(|terminal| {
         args.work
-            .runner(Some(&args.submissions), terminal)
+            .runner(Some((&args.submissions, &Assignment::default())), terminal)
             .try_position(&roster, &position, args.seed, args.key)
     })?)
 }

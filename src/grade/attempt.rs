@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::budget::{Budget, SampleSizes};
+use super::budget::{Budget, Rounds, SampleSizes};
 use super::examiner::Examiner;
 use super::mistake::fault_in;
 use super::{Grading, Mistake, MistakeKind, Part};
@@ -53,13 +53,13 @@ impl<'a> Attempt<'a> {
     pub fn confirmed(
         grading: &'a Grading,
         seating: &dyn Seating,
-        sizes: Option<SampleSizes>,
+        budget: Budget,
     ) -> Result<Self, HarnessError> {
-        let attempt = Self::take(grading, seating, sizes)?;
+        let attempt = Self::take(grading, seating, budget)?;
         match seating.isolated() {
             Some(alone) if !attempt.is_confirmed_by(&*alone)? => {
                 seating.stop_sharing();
-                Self::take(grading, &*alone, sizes)
+                Self::take(grading, &*alone, budget)
             }
             _ => Ok(attempt),
         }
@@ -69,10 +69,10 @@ impl<'a> Attempt<'a> {
     fn take(
         grading: &'a Grading,
         seating: &dyn Seating,
-        sizes: Option<SampleSizes>,
+        budget: Budget,
     ) -> Result<Self, HarnessError> {
         let examiner = &mut Examiner::new(grading, seating);
-        let answers = vec![None; grading.positions()];
+        let answers = vec![None; grading.positions.all.len()];
         let mut attempt =
             Self { grading, answers, parts: Default::default(), lost_games: Vec::new() };
         // Choices come after moves, which answer most of them on the way. Parts that do not count
@@ -81,14 +81,14 @@ impl<'a> Attempt<'a> {
         let groups: (Vec<_>, Vec<_>) =
             order.into_iter().partition(|&part| grading.rubric.weight(part) > 0.0);
         for parts in <[_; 2]>::from(groups) {
-            let mut budget = Budget::new(grading.rubric.cpu_seconds(), sizes);
-            while let Some(goals) = budget.next_round(examiner.cpu_time()) {
+            let mut rounds = Rounds::new(budget);
+            while let Some(goals) = rounds.next_round(examiner.cpu_time()) {
                 let left = parts.iter().filter(|&&part| attempt.is_cut_short(part)).collect_vec();
                 let began = Instant::now();
                 for &&part in &left {
                     attempt.advance(part, goals[part as usize], examiner)?;
                 }
-                budget.end_round(began.elapsed());
+                rounds.end_round(began.elapsed());
                 if left.is_empty() {
                     break;
                 }

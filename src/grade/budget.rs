@@ -10,31 +10,37 @@ pub(crate) type SampleSizes = [usize; 4];
 /// The rest of the budget is for the smallest positions.
 const SAMPLING_SHARE: f64 = 0.8;
 
+#[derive(Clone, Copy)]
 pub(super) struct Budget {
-    seconds: f64,
+    pub seconds: f64,
     /// An earlier grading's, which are repeated whatever they cost.
-    sizes: Option<SampleSizes>,
+    pub sizes: Option<SampleSizes>,
+}
+
+pub(super) struct Rounds {
+    budget: Budget,
     pace: Pace,
     /// The size that the last round went up to, and what it added.
     goal: usize,
     step: u64,
 }
 
-impl Budget {
-    pub fn new(seconds: f64, sizes: Option<SampleSizes>) -> Self {
-        let pace = Pace::new(Duration::from_secs_f64((seconds / 100.0).min(0.25)));
-        Self { seconds, sizes, pace, goal: 0, step: 0 }
+impl Rounds {
+    pub fn new(budget: Budget) -> Self {
+        let pace = Pace::new(Duration::from_secs_f64((budget.seconds / 100.0).min(0.25)));
+        Self { budget, pace, goal: 0, step: 0 }
     }
 
     /// How far each part may go in the next round, if there is one after this much CPU time.
     pub fn next_round(&mut self, used: Duration) -> Option<SampleSizes> {
-        let goes_on = match self.sizes {
+        let goes_on = match self.budget.sizes {
             Some(sizes) => sizes.iter().any(|&size| size > self.goal),
-            None => used.as_secs_f64() < SAMPLING_SHARE * self.seconds,
+            None => used.as_secs_f64() < SAMPLING_SHARE * self.budget.seconds,
         };
         self.step = self.pace.stride();
         self.goal += self.step as usize;
-        goes_on.then(|| self.sizes.unwrap_or([usize::MAX; 4]).map(|size| size.min(self.goal)))
+        goes_on
+            .then(|| self.budget.sizes.unwrap_or([usize::MAX; 4]).map(|size| size.min(self.goal)))
     }
 
     pub fn end_round(&self, spent: Duration) {

@@ -16,6 +16,7 @@ pub(super) fn opponent() -> Player {
 }
 
 pub(super) struct Examiner<'a> {
+    /// Of its games.
     setup: &'a Setup,
     examination: Examination<'a>,
     referee: Referee,
@@ -28,7 +29,7 @@ impl<'a> Examiner<'a> {
     pub fn new(grading: &'a Grading, seating: &dyn Seating) -> Self {
         let rules = grading.setup.rules();
         Self {
-            setup: &grading.setup,
+            setup: &grading.games,
             examination: Examination::new(&grading.setup),
             referee: Referee::new(rules, Tuning::default()),
             seat: seating.seat(rules),

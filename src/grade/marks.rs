@@ -24,8 +24,8 @@ pub struct Marks {
     pub faults: u64,
     /// Whether time ran out anywhere, so that a faster machine might give other marks.
     pub hit_time_limit: bool,
-    /// How much it was given, if the CPU budget did not reach everything.
-    pub(crate) sample: Option<SampleSizes>,
+    /// For each set of rules, how much it was given if the CPU budget did not reach everything.
+    pub(crate) samples: Vec<Option<SampleSizes>>,
     /// One for each kind of mistake made, the smallest first.
     pub mistakes: Vec<Mistake>,
     /// What the mistakes point to.
@@ -74,7 +74,11 @@ impl Marks {
         let in_games = attempt.lost_games.iter().flat_map(|game| &game.forfeit);
         let faults = in_answers.chain(in_games.map(|fault| (fault.kind, 1))).collect_vec();
         let lost_game = match (attempt.smallest_lost_game(), mistakes.first()) {
-            (None, Some(mistake)) if !mistake.answer.chose_earlier => {
+            (None, Some(mistake))
+                if !mistake.answer.chose_earlier
+                    && (!attempt.grading.rubric.moves_only
+                        || mistake.part == Part::WinningMoves) =>
+            {
                 lost_from(&mistake.position, &attempt.grading.setup, player)?
             }
             (game, _) => game.cloned(),
@@ -85,11 +89,15 @@ impl Marks {
             faults: faults.iter().map(|&(_, count)| count).sum(),
             hit_time_limit: attempt.sample_sizes().is_some()
                 || faults.iter().any(|&(kind, _)| kind == FaultKind::Time),
-            sample: attempt.sample_sizes(),
+            samples: vec![attempt.sample_sizes()],
             causes: causes::of(attempt),
             mistakes,
             lost_game,
         })
+    }
+
+    pub(crate) fn is_sampled(&self) -> bool {
+        self.samples.iter().any(Option::is_some)
     }
 
     /// The smallest position that it got wrong, or else the start of a game that it lost.
@@ -113,7 +121,7 @@ fn parts_and_score(attempt: &Attempt) -> ([Option<PartMarks>; 4], Option<f64>) {
 }
 
 /// Full only with no mistake at all.
-fn score(parts: &[PartMarks], total: f64) -> f64 {
+pub(super) fn score(parts: &[PartMarks], total: f64) -> f64 {
     if parts.iter().all(|part| part.right == part.tried) {
         return total;
     }

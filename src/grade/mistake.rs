@@ -5,7 +5,7 @@ use crate::game::{Position, PositionBuf, solution};
 use crate::referee::{Answer, Fault, FaultKind};
 
 /// The ways to answer a position wrongly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MistakeKind {
     /// Going first from a lost start.
     FirstWhenLost,

@@ -20,13 +20,15 @@ mod marks;
 mod mistake;
 mod positions;
 mod rubric;
+mod rule_sets;
 mod status;
 
 pub(crate) use budget::SampleSizes;
 pub use causes::Cause;
 pub use marks::{Marks, PartMarks};
 pub use mistake::{Mistake, MistakeKind};
-pub use rubric::{Part, Rubric, RubricError};
+pub use rubric::{Feedback, Part, Rubric, RubricError};
+pub(crate) use rubric::{RubricKeys, Samples, Weights};
 pub use status::Status;
 pub(crate) use status::{Grade, Reason};
 
@@ -35,6 +37,7 @@ use std::sync::OnceLock;
 use crate::referee::{HarnessError, Player, Setup};
 use crate::strategies::Random;
 use attempt::Attempt;
+use budget::Budget;
 use positions::TestPositions;
 
 /// The positions and games that every player is given, and how they are scored.
@@ -42,6 +45,10 @@ pub struct Grading {
     setup: Setup,
     rubric: Rubric,
     positions: TestPositions,
+    /// Where its games start, which may differ from `setup` if there is no choice.
+    games: Setup,
+    /// The same grading under further sets of rules.
+    others: Vec<Grading>,
     floor: OnceLock<f64>,
 }
 
@@ -50,13 +57,42 @@ impl Grading {
     pub fn new(setup: Setup, rubric: Rubric) -> Self {
         Self {
             positions: TestPositions::new(&setup, &rubric),
+            games: if rubric.moves_only {
+                positions::won_starts(&setup, rubric.games())
+            } else {
+                setup.clone()
+            },
+            others: Vec::new(),
             setup,
             rubric,
             floor: OnceLock::new(),
         }
     }
 
-    /// The rules, the starts and the seed.
+    /// A grading under several sets of rules, which all weigh the same.
+    ///
+    /// # Panics
+    /// If there is none.
+    pub fn over(setups: Vec<Setup>, rubric: Rubric) -> Self {
+        let mut all = setups.into_iter().map(|setup| Self::new(setup, rubric.clone()));
+        let first = all.next().expect("a grading has rules");
+        Self { others: all.collect(), ..first }
+    }
+
+    /// One for each set of rules.
+    pub fn setups(&self) -> impl Iterator<Item = &Setup> + Clone {
+        self.each().map(|grading| &grading.setup)
+    }
+
+    fn each(&self) -> impl Iterator<Item = &Self> + Clone {
+        [self].into_iter().chain(&self.others)
+    }
+
+    pub(crate) fn into_positions(self) -> Vec<crate::PositionBuf> {
+        self.positions.all
+    }
+
+    /// The first set of rules, the starts and the seed.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
@@ -68,12 +104,12 @@ impl Grading {
 
     /// How many positions each player is given.
     pub fn positions(&self) -> usize {
-        self.positions.all.len()
+        self.each().map(|grading| grading.positions.all.len()).sum()
     }
 
     /// Whether those are all that there are.
     pub fn is_exhaustive(&self) -> bool {
-        self.positions.is_exhaustive
+        self.each().all(|grading| grading.positions.is_exhaustive)
     }
 
     /// Grades one player, on the calling thread.
@@ -81,22 +117,29 @@ impl Grading {
     /// Mistakes seen in a shared process are confirmed with a process for each position. If any
     /// answer differs there, the whole grading is done that way.
     pub fn mark(&self, player: &Player) -> Result<Marks, HarnessError> {
-        self.mark_sample(player, None)
+        self.mark_sample(&vec![player; self.each().count()], &[])
     }
 
-    /// With `sizes`, it is given as much as in an earlier grading, whatever that costs.
+    /// There is a player for each set of rules. Where `samples` has sizes, it is given as much as in
+    /// an earlier grading, whatever that costs.
     fn mark_sample(
         &self,
-        player: &Player,
-        sizes: Option<SampleSizes>,
+        players: &[&Player],
+        samples: &[Option<SampleSizes>],
     ) -> Result<Marks, HarnessError> {
-        Marks::of(&Attempt::confirmed(self, &*player.seating, sizes)?, player)
+        let seconds = self.rubric.cpu_seconds() / players.len() as f64;
+        let all = self.each().zip(players).enumerate().map(|(index, (grading, player))| {
+            let budget = Budget { seconds, sizes: samples.get(index).copied().flatten() };
+            Marks::of(&Attempt::confirmed(grading, &*player.seating, budget)?, player)
+        });
+        Ok(Marks::mean(all.collect::<Result<_, _>>()?, self.rubric.total()))
     }
 
     /// How many positions or games a part has.
     fn size_of(&self, part: Part) -> usize {
         match part {
             Part::GamesWon => self.rubric.games(),
+            Part::Choice if self.rubric.moves_only => 0,
             _ => self.positions.indexes(part).len(),
         }
     }

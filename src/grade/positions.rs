@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::classes::Class;
 use super::{Part, Rubric};
 use crate::game::{Position, PositionBuf, Rules, solution};
-use crate::referee::{Purpose, Question, Setup, Starts};
+use crate::referee::{Deal, Purpose, Question, Setup, Starts};
 use crate::strategy::GameRng;
 
 pub(super) struct TestPositions {
@@ -176,4 +176,23 @@ fn leads_to_lost(rules: Rules, piles: &[u32], draws: &mut Draws) -> Option<Vec<u
     let moves: Vec<_> = solution::winning_moves(&position).collect();
     let action = moves[draws.up_to(moves.len().checked_sub(1)? as u32) as usize];
     Some(position.play_unchecked(action).piles().to_vec())
+}
+
+/// The first starts of a setup, where each that is lost has had a seeded move made in it.
+pub(super) fn won_starts(setup: &Setup, count: usize) -> Setup {
+    let (rules, mut deal) = (setup.rules(), Deal::default());
+    let mut draws = Draws(Purpose::Grading.generator(setup.seed(), 1));
+    let mut starts = Vec::new();
+    for numbers in Deal::portions(0..count as u64, Deal::LARGEST) {
+        setup.deal(numbers, &mut deal);
+        for mut start in (0..deal.len()).map(|index| deal.position(rules, index)) {
+            if !solution::is_won(&start.position()) {
+                start.apply(
+                    start.position().nth_move(draws.up_to(start.position().move_count() - 1)),
+                );
+            }
+            starts.extend((!start.position().is_over()).then(|| start.piles().to_vec()));
+        }
+    }
+    Setup::new(rules, Starts::Fixed(starts), setup.seed()).unwrap_or_else(|_| setup.clone())
 }

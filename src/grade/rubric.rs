@@ -27,34 +27,54 @@ impl Part {
 
 /// The weights and sizes of a grading. `docs/grading.md` describes its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[serde(try_from = "RubricKeys")]
 pub struct Rubric {
     total: f64,
     cpu_seconds: f64,
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     slip_cost: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    feedback: Feedback,
+    /// Whether the choice is left out, and games begin from won starts with the player to move.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) moves_only: bool,
     weights: Weights,
     samples: Samples,
 }
 
-fn is_zero(number: &f64) -> bool {
-    *number == 0.0
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// How much a student's page tells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Feedback {
+    /// The mistakes, with right answers, the theory and likely causes.
+    #[default]
+    Full,
+    /// Where and how it goes wrong, with no right answer or theory.
+    Hints,
+    /// Only the points.
+    Score,
 }
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Unchecked {
-    total: f64,
-    cpu_seconds: f64,
-    slip_cost: f64,
-    weights: Weights,
-    samples: Samples,
+pub(crate) struct RubricKeys {
+    pub total: f64,
+    pub cpu_seconds: f64,
+    pub slip_cost: f64,
+    pub feedback: Feedback,
+    pub moves_only: bool,
+    pub weights: Weights,
+    pub samples: Samples,
 }
 
 /// All or none must be given: a missing one could as well mean 0 as its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Weights {
+pub(crate) struct Weights {
     choice: f64,
     winning_moves: f64,
     lost_moves: f64,
@@ -63,18 +83,20 @@ struct Weights {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Samples {
+pub(crate) struct Samples {
     games: u32,
     positions: u32,
     all_up_to: u32,
 }
 
-impl Default for Unchecked {
+impl Default for RubricKeys {
     fn default() -> Self {
         Self {
             total: 100.0,
             cpu_seconds: 60.0,
             slip_cost: 0.0,
+            feedback: Feedback::Full,
+            moves_only: false,
             weights: Weights::default(),
             samples: Samples::default(),
         }
@@ -98,18 +120,19 @@ impl Default for Samples {
 #[error("{0}")]
 pub struct RubricError(String);
 
-impl TryFrom<Unchecked> for Rubric {
+impl TryFrom<RubricKeys> for Rubric {
     type Error = RubricError;
 
-    fn try_from(unchecked: Unchecked) -> Result<Self, RubricError> {
-        let Unchecked { total, cpu_seconds, slip_cost, weights, samples } = unchecked;
+    fn try_from(keys: RubricKeys) -> Result<Self, RubricError> {
+        let RubricKeys { total, cpu_seconds, slip_cost, feedback, moves_only, weights, samples } =
+            keys;
         within("total", total, 0.01..=1e6)?;
         within("cpu_seconds", cpu_seconds, 0.1..=1e6)?;
         within("slip_cost", slip_cost, 0.0..=total)?;
         within("samples.games", samples.games, 1..=1_000_000)?;
         within("samples.positions", samples.positions, 100..=2_000_000)?;
         within("samples.all_up_to", samples.all_up_to, 0..=2_000_000)?;
-        let rubric = Self { total, cpu_seconds, slip_cost, weights, samples };
+        let rubric = Self { total, cpu_seconds, slip_cost, feedback, moves_only, weights, samples };
         let weights = Part::ALL.map(|part| rubric.weight(part));
         weights.into_iter().try_for_each(|weight| within("each weight", weight, 0.0..=1e6))?;
         if weights == [0.0; 4] {
@@ -132,8 +155,9 @@ fn within<T: PartialOrd + Display>(
 
 impl Default for Rubric {
     fn default() -> Self {
-        let Unchecked { total, cpu_seconds, slip_cost, weights, samples } = Unchecked::default();
-        Self { total, cpu_seconds, slip_cost, weights, samples }
+        let RubricKeys { total, cpu_seconds, slip_cost, feedback, moves_only, weights, samples } =
+            RubricKeys::default();
+        Self { total, cpu_seconds, slip_cost, feedback, moves_only, weights, samples }
     }
 }
 
@@ -148,9 +172,35 @@ impl Rubric {
 
     /// Reads a TOML file. What it leaves out keeps its default, and an unknown key is an error.
     pub fn from_toml(bytes: &[u8]) -> Result<Self, RubricError> {
-        let unchecked: Unchecked = toml::from_str(&decode::text(bytes).0)
+        let keys: RubricKeys = toml::from_str(&decode::text(bytes).0)
             .map_err(|error| RubricError(error.to_string().trim_end().to_owned()))?;
-        unchecked.try_into()
+        keys.try_into()
+    }
+
+    /// As a course sets it. Without a choice, the other parts share that weight.
+    pub(crate) fn with_course(
+        mut self,
+        feedback: Option<Feedback>,
+        has_choice: bool,
+    ) -> Result<Self, RubricError> {
+        self.feedback = feedback.unwrap_or(self.feedback);
+        self.moves_only |= !has_choice;
+        match self.moves_only && Part::ALL[1..].iter().all(|&part| self.weight(part) == 0.0) {
+            true => Err(RubricError(
+                "only the choice has a weight, but the adapter has none".to_owned(),
+            )),
+            false => Ok(self),
+        }
+    }
+
+    /// The default, with about this many positions.
+    pub(crate) fn with_positions(positions: u32) -> Self {
+        Self { samples: Samples { positions, all_up_to: positions, games: 1 }, ..Self::default() }
+    }
+
+    /// How much students are told.
+    pub fn feedback(&self) -> Feedback {
+        self.feedback
     }
 
     /// The score of a player with no mistake.

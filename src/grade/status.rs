@@ -54,12 +54,14 @@ pub(crate) enum Reason {
 }
 
 impl Grading {
-    /// Grades a submission, if it could be built. `sizes` are those of an earlier grading of it.
-    pub(crate) fn grade(&self, prepared: &Prepared, sizes: Option<SampleSizes>) -> Grade {
+    /// Grades a submission, if it could be built. It is prepared for each set of rules, and `samples`
+    /// are those of an earlier grading of it.
+    pub(crate) fn grade(&self, prepared: &[&Prepared], samples: &[Option<SampleSizes>]) -> Grade {
         let unmarked =
             |status, score, reason| Grade { status, score, marks: None, reasons: vec![reason] };
         let failed = |why| unmarked(Status::Error, None, Reason::Failed(why));
-        let marks = match prepared.player.as_ref().map(|player| self.mark_sample(player, sizes)) {
+        let players: Result<Vec<_>, _> = prepared.iter().map(|it| it.player.as_ref()).collect();
+        let marks = match players.map(|players| self.mark_sample(&players, samples)) {
             Ok(Ok(marks)) => marks,
             Ok(Err(error)) => return failed(error.to_string()),
             Err(rejection) => {
@@ -81,7 +83,7 @@ impl Grading {
             Some(_) => (Status::Graded, Vec::new()),
             None => (Status::NeedsReview, vec![Reason::OverBudget]),
         };
-        let cost = self.rubric.slip_cost() * prepared.notes.slips.len() as f64;
+        let cost = self.rubric.slip_cost() * prepared[0].notes.slips.len() as f64;
         let score = marks.score.map(|score| match cost {
             0.0 => score,
             _ => hundredths((score - cost).max(0.0)) / 100.0,

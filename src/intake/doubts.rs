@@ -2,6 +2,7 @@
 //!
 //! These are guesses from names and text. They never change a mark, and only call for a person.
 
+use super::Adapter;
 use super::load::{Body, Item};
 use crate::language::patterns::{captured, pattern, without};
 use crate::language::source::{extension, file_name, stem};
@@ -42,10 +43,9 @@ pub(super) fn unread(item: &Item) -> Option<Rejection> {
 }
 
 /// Why an author's items have no strategy. It is a final 0 only if none of them can hold one.
-pub(super) fn no_strategy(items: &[Item]) -> Rejection {
+pub(super) fn no_strategy(items: &[Item], adapter: &Adapter) -> Rejection {
     let files: Vec<_> = items.iter().filter_map(Item::file).collect();
-    let wanted: Vec<_> = language::ALL.iter().map(|it| it.strategy()).collect();
-    let nothing = format!("no file has {}", wanted.join(", or "));
+    let nothing = format!("no file has {}", adapter.wanted());
     let computes = pattern!(r"(?m)\w ?[\^%]=? ?\w.*[;:)]|\^=|\b(for|while)\b.*[:{;)]\s*$");
     let is_blank =
         |file: &SourceFile| file.size() == 0 || file.may_be_text() && file.text().trim().is_empty();

@@ -11,7 +11,7 @@ use super::numbers::Numbers;
 use super::parcel::{Parcel, Student};
 use super::platforms::{self, Handed};
 use super::tree::{Capacity, Node};
-use super::{IntakeError, loose, neighbours, project};
+use super::{Adapter, IntakeError, loose, neighbours, project};
 use crate::language::source::{file_name, stem};
 use crate::language::{self, Rejection};
 
@@ -28,8 +28,8 @@ pub(super) struct Division {
     pub platform: Option<&'static str>,
 }
 
-pub(super) fn divide(path: &Path) -> Result<Division, IntakeError> {
-    let (place, node) = locate(path)?;
+pub(super) fn divide(path: &Path, adapter: &Adapter) -> Result<Division, IntakeError> {
+    let (place, node) = locate(path, adapter)?;
     if !node.is_container() {
         return Ok(place.lone_file(&node).into());
     }
@@ -39,22 +39,22 @@ pub(super) fn divide(path: &Path) -> Result<Division, IntakeError> {
 }
 
 /// Takes all that is under a path as one author's.
-pub(super) fn whole(path: &Path) -> Result<Parcel, IntakeError> {
-    let (place, node) = locate(path)?;
+pub(super) fn whole(path: &Path, adapter: &Adapter) -> Result<Parcel, IntakeError> {
+    let (place, node) = locate(path, adapter)?;
     Ok(match node.is_container() {
         true => place.container(&node, &Numbers::default()),
         false => place.lone_file(&node),
     })
 }
 
-fn locate(path: &Path) -> Result<(Place, Node), IntakeError> {
+fn locate<'a>(path: &Path, adapter: &'a Adapter) -> Result<(Place<'a>, Node), IntakeError> {
     let unreadable = |error| IntakeError::Unreadable(path.to_owned(), error);
     let is_folder = fs::metadata(path).map_err(unreadable)?.is_dir();
     let absolute = if is_folder { path.canonicalize() } else { std::path::absolute(path) };
     let absolute = absolute.map_err(unreadable)?.to_string_lossy().into_owned();
     let node = Node::at(path, file_name(&absolute).to_owned());
     let typed = path.to_string_lossy().trim_end_matches('/').to_owned();
-    Ok((Place { typed, absolute }, node))
+    Ok((Place { typed, absolute, adapter }, node))
 }
 
 impl From<Parcel> for Division {
@@ -64,21 +64,24 @@ impl From<Parcel> for Division {
 }
 
 /// A file, folder or zip, by the path that the user would type and by its full path.
-struct Place {
+struct Place<'a> {
+    adapter: &'a Adapter,
     typed: String,
     absolute: String,
 }
 
-impl Place {
+impl Place<'_> {
     fn join(&self, name: &str) -> Self {
         Self {
+            adapter: self.adapter,
             typed: format!("{}/{name}", self.typed),
             absolute: format!("{}/{name}", self.absolute),
         }
     }
 
     fn divide(&self, children: Vec<Node>, wrappers: usize) -> Division {
-        if let Some(download) = platforms::read(file_name(&self.absolute), &children) {
+        if let Some(download) = platforms::read(file_name(&self.absolute), &children, self.adapter)
+        {
             let mut division = self.divide_class(download.rest);
             division.parcels.extend(download.students.into_iter().map(|it| self.student(it)));
             return Division { platform: Some(download.platform), ..division };
@@ -97,7 +100,9 @@ impl Place {
                     false => place.container(only, &Numbers::default()).into(),
                 }
             }
-            _ if children.len() > MOST_LOOSE || project::is_one(&children) => as_one(),
+            _ if children.len() > MOST_LOOSE || project::is_one(&children, self.adapter) => {
+                as_one()
+            }
             _ => match self.divide_class(children.clone()) {
                 class if class.parcels.len() == 1 && !children.iter().any(Node::is_container) => {
                     as_one()
@@ -117,7 +122,7 @@ impl Place {
             of_students.map(|it| self.join(&it.name).container(it, numbers)).collect_vec();
 
         let loose = files.into_iter().flat_map(load_alone).collect_vec();
-        let groups = loose::groups(&loose, numbers);
+        let groups = loose::groups(&loose, numbers, self.adapter);
         let grouped: HashSet<_> =
             groups.iter().flat_map(|it| &it.items).map(|it| &it.path).collect();
         let strays = loose.iter().filter(|item| !grouped.contains(&item.path));
@@ -148,7 +153,7 @@ impl Place {
     }
 
     fn lone_file(&self, node: &Node) -> Parcel {
-        let (items, doubt) = neighbours::read(Path::new(&self.absolute), node);
+        let (items, doubt) = neighbours::read(Path::new(&self.absolute), node, self.adapter);
         Parcel { doubt, ..self.parcel(Ok(items), true, &Numbers::default()) }
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
+use super::Adapter;
 use super::load::Item;
 use crate::language::patterns::reach;
 use crate::language::source::stem;
@@ -19,9 +20,9 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn of(items: &[Item]) -> Self {
+    pub fn of(items: &[Item], adapter: &Adapter) -> Self {
         let with_evidence =
-            |file: SourceFile| (file.path.clone(), (file.clone(), language::recognise(&file).1));
+            |file: SourceFile| (file.path.clone(), (file.clone(), adapter.evidence(&file)));
         let files: BTreeMap<_, _> =
             items.iter().filter_map(Item::file).map(with_evidence).collect();
         let by_name = files.keys().into_group_map_by(|path| language::known_as(path));

@@ -4,7 +4,7 @@
 use std::io::{self, Read};
 
 use super::tree::{Capacity, Node, TRIM};
-use crate::language::source::{extension, file_name};
+use crate::language::source::{extension, file_name, stem};
 use crate::language::{self, Rejection, SourceFile};
 
 const CAPACITY: Capacity = Capacity::SUBMISSION;
@@ -32,7 +32,8 @@ pub(super) struct Item {
 #[derive(Clone)]
 pub(super) enum Body {
     File(SourceFile),
-    BuildProduct,
+    /// What a tool made, and not the author.
+    Generated,
     /// It may hold a solution, but cannot be read.
     Unreadable(Rejection),
 }
@@ -82,7 +83,7 @@ impl Loader {
         } else if node.is_container() {
             return self.add_container(node, path, zips_open + usize::from(!node.is_folder()));
         } else if BUILD_PRODUCTS.contains(&extension(&path).as_str()) {
-            Body::BuildProduct
+            Body::Generated
         } else {
             return self.add_file(node, path);
         };
@@ -146,6 +147,7 @@ impl Loader {
         let body = match read {
             _ if self.bytes > CAPACITY.bytes => return Err(CAPACITY.too_large()),
             _ if self.in_memory > MEMORY => return Err(too_much_source("it holds", MEMORY)),
+            Ok(Some(file)) if is_self_check(&file) => Body::Generated,
             Ok(Some(file)) => Body::File(file),
             Ok(None) => Body::Unreadable(too_much_source("it is", LARGEST_SOURCE)),
             Err(why) => Body::Unreadable(why),
@@ -153,4 +155,9 @@ impl Loader {
         self.items.push(Item { path, body });
         Ok(())
     }
+}
+
+/// Whether it is the program of a handout's self-check.
+fn is_self_check(file: &SourceFile) -> bool {
+    stem(&file.path) == "check" && file.text().contains("self_check/table.txt")
 }

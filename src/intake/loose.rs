@@ -5,10 +5,10 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::doubts;
 use super::links::Files;
 use super::load::{Body, Item};
 use super::numbers::Numbers;
+use super::{Adapter, doubts};
 use crate::language::source::stem;
 use crate::language::{self, Evidence, Rejection};
 
@@ -23,8 +23,8 @@ pub(super) struct Group {
     pub doubt: Option<Rejection>,
 }
 
-pub(super) fn groups(items: &[Item], numbers: &Numbers) -> Vec<Group> {
-    let files = Files::of(items);
+pub(super) fn groups(items: &[Item], numbers: &Numbers, adapter: &Adapter) -> Vec<Group> {
+    let files = Files::of(items, adapter);
     let by_path = items.iter().into_group_map_by(|item| item.path.as_str());
     let paths = || items.iter().map(|item| item.path.as_str());
     let strategies = files.strategies().collect_vec();
@@ -38,7 +38,7 @@ pub(super) fn groups(items: &[Item], numbers: &Numbers) -> Vec<Group> {
         let main = item.path.as_str();
         let stands_alone = match (files.evidence(main), &item.body) {
             (Evidence::Implements, _) => true,
-            _ if claimed.contains(main) => false,
+            _ if claimed.contains(main) || adapter.replaces(main) => false,
             // A binary beside source is what that was compiled to.
             (Evidence::Executable, Body::File(file)) if file.is_binary() => {
                 !stems_of_sources.contains(stem(main)) && main != "a.out"

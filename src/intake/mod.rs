@@ -3,6 +3,7 @@
 //! `docs/submissions.md` states the rules. A download is first divided by its names, and only then
 //! are each student's files read, within limits of their own.
 
+mod adapter;
 mod archive;
 mod doubts;
 mod layout;
@@ -25,6 +26,7 @@ use itertools::Itertools;
 
 use crate::digest::sha256;
 use crate::submission::{SourceFile, Submission};
+pub use adapter::Adapter;
 use layout::Division;
 
 /// The outcome of a search.
@@ -56,15 +58,24 @@ pub enum IntakeError {
 }
 
 /// Takes all that is in a folder as one author's, however much or little that is.
-pub(crate) fn find_one(path: &Path) -> Result<Submission, IntakeError> {
-    layout::whole(path).map(|parcel| parcel.open(|_| false).submission)
+pub(crate) fn find_one(path: &Path, adapter: &Adapter) -> Result<Submission, IntakeError> {
+    layout::whole(path, adapter).map(|parcel| parcel.open(adapter, |_| false).submission)
 }
 
 /// Finds the submissions under these paths, and gives each a name that is not among `taken`.
 pub fn find(paths: &[impl AsRef<Path>], taken: &[&str]) -> Result<Found, IntakeError> {
+    find_adapted(paths, taken, &Adapter::default())
+}
+
+/// The same for students' files that this adapter makes players of.
+pub fn find_adapted(
+    paths: &[impl AsRef<Path>],
+    taken: &[&str],
+    adapter: &Adapter,
+) -> Result<Found, IntakeError> {
     let (mut found, mut unnamed) = (Found::default(), Vec::new());
     for (index, path) in paths.iter().map(AsRef::as_ref).enumerate() {
-        let Division { parcels, ignored, platform } = layout::divide(path)?;
+        let Division { parcels, ignored, platform } = layout::divide(path, adapter)?;
         if parcels.is_empty() {
             return Err(IntakeError::Empty(path.to_owned()));
         }
@@ -75,7 +86,7 @@ pub fn find(paths: &[impl AsRef<Path>], taken: &[&str]) -> Result<Found, IntakeE
         let is_handout = |file: &SourceFile| {
             file.in_memory().is_some_and(|it| copies.get(&sha256(it)) > Some(&1))
         };
-        unnamed.extend(parcels.into_iter().map(|parcel| (parcel.open(is_handout), index)));
+        unnamed.extend(parcels.into_iter().map(|parcel| (parcel.open(adapter, is_handout), index)));
     }
     (found.submissions, found.from_path) = names::assign(unnamed, taken).into_iter().unzip();
     Ok(found)

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::doubts;
 use super::links::Files;
 use super::load::{Item, load_alone};
 use super::tree::{Capacity, Node};
+use super::{Adapter, doubts};
 use crate::language::source::stem;
 use crate::language::{self, Rejection};
 
 /// With the doubt, if it seems to need another neighbour too.
-pub(super) fn read(path: &Path, file: &Node) -> (Vec<Item>, Option<Rejection>) {
+pub(super) fn read(path: &Path, file: &Node, adapter: &Adapter) -> (Vec<Item>, Option<Rejection>) {
     let folder = Node::at(path.parent().unwrap_or(path), String::new());
     let mut unread = folder.children(Capacity::DOWNLOAD, true).unwrap_or_default();
     unread.retain(|other| other.name != file.name);
@@ -28,7 +28,7 @@ pub(super) fn read(path: &Path, file: &Node) -> (Vec<Item>, Option<Rejection>) {
         };
         items.extend(unread.extract_if(.., is_needed).flat_map(|other| load_alone(&other)));
     }
-    let used = Files::of(&items).used_by(&items[0].path);
+    let used = Files::of(&items, adapter).used_by(&items[0].path);
     items.retain(|item| used.contains(&item.path));
     let doubt = doubts::left_behind(&items, unread.iter().map(|other| &*other.name));
     (items, doubt)

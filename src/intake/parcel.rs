@@ -1,7 +1,7 @@
 //! One author's files, and all that the download says of that author.
 
 use super::load::Item;
-use super::pick;
+use super::{Adapter, pick};
 use crate::submission::{Rejection, SourceFile, Submission};
 
 /// Where replaced uploads are kept. It is hidden, so that grading a run's sources skips it.
@@ -34,10 +34,10 @@ pub(super) struct Unnamed {
 }
 
 impl Parcel {
-    pub fn open(self, is_handout: impl Fn(&SourceFile) -> bool) -> Unnamed {
+    pub fn open(self, adapter: &Adapter, is_handout: impl Fn(&SourceFile) -> bool) -> Unnamed {
         let Self { name, other_names, student, origin, items, replaced, doubt } = self;
         let mut picked = match items {
-            Ok(items) => pick::submission(items, is_handout),
+            Ok(items) => pick::submission(items, adapter, is_handout),
             Err(why) => Submission::new(Err(why)),
         };
         for (upload, number) in replaced.iter().zip(1..) {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::doubts;
 use super::links::Files;
 use super::load::{Body, Item};
 use super::tree::unreadable;
+use super::{Adapter, doubts};
 use crate::language::patterns::{captured, pattern};
 use crate::language::{self, Evidence};
 use crate::submission::{Rejection, Solution, SourceFile, Submission};
@@ -16,6 +16,7 @@ use crate::submission::{Rejection, Solution, SourceFile, Submission};
 /// other students have too.
 pub(super) fn submission(
     mut items: Vec<Item>,
+    adapter: &Adapter,
     is_handout: impl Fn(&SourceFile) -> bool,
 ) -> Submission {
     items.sort_by(|a, b| a.path.cmp(&b.path));
@@ -26,9 +27,9 @@ pub(super) fn submission(
         above_packages(common_folder(items.iter().map(|item| &*item.path)), sources.iter()).len();
     items.iter_mut().for_each(|item| item.path.replace_range(..wrapper, ""));
 
-    let files = Files::of(&items);
-    let mut submission = match entry(&items, &files) {
-        Ok(entry) => with_solution(entry, &mut items, &files),
+    let files = Files::of(&items, adapter);
+    let mut submission = match entry(&items, &files, adapter) {
+        Ok(entry) => with_solution(entry, &mut items, &files, adapter),
         Err(why) => Submission::new(Err(why)),
     };
     let is_own = |item: &&Item| {
@@ -48,13 +49,21 @@ pub(super) fn submission(
 }
 
 /// Takes out of `items` those that the code names.
-fn with_solution(entry: SourceFile, items: &mut Vec<Item>, files: &Files) -> Submission {
-    let (language, _) = language::recognise(&entry);
+fn with_solution(
+    entry: SourceFile,
+    items: &mut Vec<Item>,
+    files: &Files,
+    adapter: &Adapter,
+) -> Submission {
+    let language = entry
+        .language()
+        .filter(|_| adapter.is_present())
+        .unwrap_or_else(|| language::recognise(&entry).0);
     let mut named = files.used_by(&entry.path);
     if language.has_unnamed_dependencies() {
         // The linker or the interpreter will take from these only what is called for.
         let least_rival = files.evidence(&entry.path).max(Evidence::Resembles);
-        let is_helper = |path: &String| files.evidence(path) < least_rival;
+        let is_helper = |path: &String| adapter.is_present() || files.evidence(path) < least_rival;
         let helpers = files
             .files
             .keys()
@@ -70,6 +79,7 @@ fn with_solution(entry: SourceFile, items: &mut Vec<Item>, files: &Files) -> Sub
     let others = files.files.iter().filter(|(path, _)| **path != entry.path && travels(path));
     let all = [&entry].into_iter().chain(others.map(|(_, (file, _))| file));
     let all = all.map(|file| file.moved(file.path[root.len()..].to_owned())).collect();
+    let (language, all) = adapter.join(all);
     items.retain(|item| !named.contains(&item.path));
     Submission { root, ..Submission::new(Solution::new(language, all).map_err(unreadable)) }
 }
@@ -113,7 +123,7 @@ fn common_folder<'a>(paths: impl Iterator<Item = &'a str>) -> &'a str {
 }
 
 /// The file that has the most of a strategy.
-fn entry(items: &[Item], files: &Files) -> Result<SourceFile, Rejection> {
+fn entry(items: &[Item], files: &Files, adapter: &Adapter) -> Result<SourceFile, Rejection> {
     let evidence = |item: &Item| files.evidence(&item.path);
     let best = items.iter().map(evidence).fold(Evidence::None, Evidence::max);
     let is_telling = |item: &&Item| best == Evidence::None || !doubts::is_read_me(&item.path);
@@ -131,8 +141,13 @@ fn entry(items: &[Item], files: &Files) -> Result<SourceFile, Rejection> {
         best > Evidence::None && evidence(item) == best && !is_compiled
     };
     let mut candidates = items.iter().filter(is_candidate).filter_map(Item::file);
-    let entry = candidates.next().ok_or_else(|| doubts::no_strategy(items))?;
-    let differs = |other: &SourceFile| other.text() != entry.text() || !other.may_be_text();
+    let entry = candidates.next().ok_or_else(|| doubts::no_strategy(items, adapter))?;
+    let differs = |other: &SourceFile| {
+        // An adapter may ask for several names, which may well be in several files.
+        let is_rival = !adapter.is_present()
+            || adapter.found_in(other).iter().any(|it| adapter.found_in(&entry).contains(it));
+        is_rival && (other.text() != entry.text() || !other.may_be_text())
+    };
     let rivals = candidates.filter(differs).map(|it| it.path).join(" and ");
     if !rivals.is_empty() && (best >= Evidence::Resembles || best == Evidence::Executable) {
         return Err(Rejection::for_review(

@@ -6,7 +6,7 @@ use super::links::Files;
 use super::load::{Item, load_alone};
 use super::numbers::{self, Numbers};
 use super::tree::Node;
-use super::{doubts, loose};
+use super::{Adapter, doubts, loose};
 use crate::language::source::stem;
 use crate::language::{self, interface};
 
@@ -27,13 +27,13 @@ pub(super) fn is_build_folder(node: &Node) -> bool {
 }
 
 /// Whether these hold one strategy, and nothing that seems to be another student's.
-pub(super) fn is_one(children: &[Node]) -> bool {
+pub(super) fn is_one(children: &[Node], adapter: &Adapter) -> bool {
     let is_code = |node: &&Node| {
         is_among(SOURCE_FOLDERS, node)
             || !node.is_container() && language::of_path(&node.name).is_some()
     };
     let code = children.iter().filter(is_code).flat_map(load_alone).collect_vec();
-    let files = Files::of(&code);
+    let files = Files::of(&code, adapter);
     let Ok(only) = files.strategies().exactly_one() else { return false };
     let own_numbers = numbers::candidates(only).collect_vec();
     let is_anothers = |node: &Node| {
@@ -59,13 +59,13 @@ pub(super) fn is_one(children: &[Node]) -> bool {
     };
     let is_one_group = || {
         let loose = children.iter().filter(|node| !node.is_container()).flat_map(load_alone);
-        loose::groups(&loose.collect_vec(), &Numbers::default()).len() == 1
+        loose::groups(&loose.collect_vec(), &Numbers::default(), adapter).len() == 1
     };
     // In a class, files are named after students, and not after the interface.
     let is_named_as_one = only.contains('/') || interface::is_like_class(stem(only));
     (is_named_as_one || containers.clone().all(is_usual) && is_one_group())
         && containers.all(|node| {
             is_among(DATA_FOLDERS, node)
-                || Files::of(&load_alone(node)).implementations().next().is_none()
+                || Files::of(&load_alone(node), adapter).implementations().next().is_none()
         })
 }

@@ -10,8 +10,16 @@ use crate::decode;
 use crate::language::source::extension;
 use crate::submission::Rejection;
 
-const LITTER: &[&str] =
-    &["__macosx", "__pycache__", "cmakefiles", "desktop.ini", "node_modules", "thumbs.db", "venv"];
+const LITTER: &[&str] = &[
+    "__macosx",
+    "__pycache__",
+    "cmakefiles",
+    "desktop.ini",
+    "node_modules",
+    "self_check",
+    "thumbs.db",
+    "venv",
+];
 
 /// A file, a folder or a zip.
 #[derive(Clone)]
@@ -163,7 +171,7 @@ pub(super) fn unreadable(error: io::Error) -> Rejection {
     Rejection::for_review(format!("it cannot be read ({error})"), "mend that, or ask for it again")
 }
 
-/// What operating systems, editors and build tools leave behind.
+/// What operating systems, editors and build tools leave behind, and a handout's self-check.
 pub(super) fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with('.') || name.starts_with("cmake-build-") || LITTER.contains(&name.as_str())

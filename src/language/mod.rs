@@ -14,6 +14,7 @@ pub(crate) mod source;
 
 use std::fmt;
 
+use crate::game::Rules;
 pub use outcome::{BuildError, BuildNotes, Rejection, RejectionKind};
 pub use source::{Solution, SourceFile};
 
@@ -56,6 +57,41 @@ pub(crate) trait Language: Sync {
         false
     }
 
+    /// The names that a teacher's adapter asks of a student's files. None if this is no adapter.
+    fn adapter_needs(&self, _adapter: &SourceFile) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether an adapter has a `chose_act_first`.
+    fn has_choice(&self, _adapter: &SourceFile) -> bool {
+        true
+    }
+
+    /// The names that a source defines for others to use.
+    fn definitions(&self, _source: &SourceFile) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The adapter, and any files that it needs to reach these `names` in a student's `main` files.
+    fn adapt(
+        &self,
+        adapter: SourceFile,
+        _main: &[SourceFile],
+        _names: &[String],
+    ) -> Vec<SourceFile> {
+        vec![adapter]
+    }
+
+    /// What checks the starter of this name against `self_check/table.txt`, without nim-arena.
+    fn self_check(
+        &self,
+        _starter: &str,
+        _adapter: Option<&SourceFile>,
+        _: Rules,
+    ) -> Option<SelfCheck> {
+        None
+    }
+
     /// Finds and checks the compiler or interpreter that these solutions need.
     #[cfg(runs_submissions)]
     fn toolchain(
@@ -74,6 +110,21 @@ impl fmt::Debug for dyn Language {
 impl PartialEq for dyn Language {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()
+    }
+}
+
+/// The part of a handout that students run themselves.
+pub(crate) struct SelfCheck {
+    pub command: &'static str,
+    pub files: Vec<SourceFile>,
+}
+
+impl SelfCheck {
+    fn new<const N: usize>(command: &'static str, files: [(&str, &str); N]) -> Self {
+        Self {
+            command,
+            files: files.map(|(path, text)| SourceFile::new(path.to_owned(), text.into())).into(),
+        }
     }
 }
 

@@ -12,6 +12,9 @@ use super::patterns::pattern;
 use crate::decode;
 use crate::digest::Hashed;
 
+/// The stem of a teacher's adapter among a solution's files, where it comes first.
+pub(crate) const ADAPTER: &str = "course_adapter";
+
 const HEAD: u64 = 16;
 const LARGEST_IN_MEMORY: u64 = 8 << 20;
 
@@ -149,6 +152,10 @@ impl Solution {
     /// The file with the strategy.
     pub(crate) fn entry(&self) -> &SourceFile {
         &self.files[0]
+    }
+
+    pub(crate) fn is_adapted(&self) -> bool {
+        stem(&self.entry().path) == ADAPTER
     }
 
     /// A SHA-256 over the paths and bytes of its files.

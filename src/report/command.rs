@@ -1,23 +1,32 @@
 //! Settings in words, and as a command that can be pasted into a shell.
 
+use itertools::Itertools;
+
 use super::Subject;
 use super::text::{counted, one_line};
 use crate::game::{Game, Position};
+use crate::grade::Grading;
 use crate::referee::{Setup, Starts};
 use crate::submission::{Limits, StartUp};
 
 /// As in `Nim, 4 piles, 1..10 stones, seed 42`.
-pub fn describe_setup(setup: &Setup) -> String {
-    format!("{}, seed {}", describe_without_seed(setup), setup.seed())
+fn describe_setup(setup: &Setup) -> String {
+    format!("{}, seed {}", describe_without_seed([setup].into_iter()), setup.seed())
+}
+
+/// The same, with each of a grading's sets of rules.
+pub(super) fn describe_grading(grading: &Grading) -> String {
+    format!("{}, seed {}", describe_without_seed(grading.setups()), grading.setup().seed())
 }
 
 /// For students, who could compute the starts from the seed.
-pub(super) fn describe_without_seed(setup: &Setup) -> String {
+pub(super) fn describe_without_seed<'a>(setups: impl Iterator<Item = &'a Setup> + Clone) -> String {
+    let setup = setups.clone().next().expect("there is a setup");
     let starts = match setup.starts() {
         Starts::Drawn(stones) => format!("{}..{} stones", stones.start(), stones.end()),
         Starts::Fixed(positions) => counted(positions.len() as u64, "fixed start"),
     };
-    format!("{}, {starts}", setup.rules())
+    format!("{}, {starts}", setups.map(|it| it.rules()).join("; "))
 }
 
 /// The same, with the length of a match of this many starts.
@@ -31,7 +40,7 @@ pub(super) fn try_command(subject: Subject, piles: &Position, setup: &Setup) -> 
     let keys = setup.keys_at(piles, subject.start_up == Some(StartUp::Once));
     let player = if player.starts_with('-') { format!("./{player}") } else { player.into_owned() };
     let quoted = shlex::try_quote(&player).unwrap_or_default();
-    let (usual, rules) = (Limits::default(), setup.rules());
+    let (usual, rules) = (Limits::default(), piles.rules());
     let options = [
         (rules.game() != Game::Nim).then(|| format!(" --game {}", rules.game().name())),
         rules.max_take().map(|take| format!(" --max-take {take}")),

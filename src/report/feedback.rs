@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::command::{describe_without_seed, try_command};
 use super::table::table;
 use super::text::{counted, grouped, indented, one_line};
-use super::{Subject, advice, transcript, verdict};
-use crate::game::{Game, Position, solution};
-use crate::grade::{Grading, Marks, Mistake, Part};
-use crate::referee::Answer;
+use super::{Subject, advice, describe_move, transcript, verdict};
+use crate::game::{Game, Position, PositionBuf, solution};
+use crate::grade::{Feedback, Grading, Marks, Mistake, Part, PartMarks};
+use crate::referee::{Answer, GameRecord};
+use crate::submission::Solution;
 
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 300;
@@ -27,22 +28,61 @@ pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String 
             page += &format!("\n{title}\n\n{}\n", indented(body));
         }
     };
+    let level = grading.rubric().feedback();
+    if level == Feedback::Score {
+        add("Points", &marks.map(points).unwrap_or_default());
+        return page;
+    }
     add(if marks.is_some() { "Why" } else { "It could not be run" }, &bounded(reason));
     if let Some(marks) = marks {
-        add(&scope(grading, marks), &points(marks, setup.rules().is_misere()));
-        let mut remedies = marks.causes.iter().map(|&cause| advice::remedy(cause, setup.rules()));
-        add("Likely cause", &remedies.join("\n"));
+        let is_full = level == Feedback::Full;
+        let weighing =
+            if is_full { weighing(marks, setup.rules().is_misere()) } else { String::new() };
+        add(&scope(grading, marks), &(points(marks) + &weighing));
+        let causes = marks.causes.iter().filter(|_| is_full);
+        add("Likely cause", &causes.map(|&cause| advice::remedy(cause, setup.rules())).join("\n"));
+        let solution = subject.submission.and_then(|it| it.solution.as_ref().ok());
+        let is_adapted = solution.is_some_and(Solution::is_adapted);
         for mistake in &marks.mistakes {
             let (title, times) = (advice::title(mistake.kind), counted(mistake.count, "time"));
-            let command = try_command(subject, &mistake.position.position(), setup);
+            let is_error = mistake.fault().is_some_and(|fault| fault.attempt.is_none());
+            let mut text =
+                if is_full && !is_error { explain(mistake, marks) } else { hint(mistake) };
+            // A student has no adapter to try it with.
+            if is_full && !is_adapted {
+                text += &format!(
+                    "\n\nTo see it again: {}",
+                    try_command(subject, &mistake.position.position(), setup)
+                );
+            }
             add(
-                &format!("{title}, {times}. The smallest case is {}", mistake.position),
-                &format!("{}\n\nTo see it again: {command}", explain(mistake)),
+                &format!(
+                    "{title}, {times}. The smallest case is {}",
+                    place(&mistake.position, grading)
+                ),
+                &text,
             );
         }
-        if let Some(game) = &marks.lost_game {
-            let own_name = if subject.submission.is_some() { "myAI" } else { subject.name };
+        let is_lesson = |game: &&GameRecord| {
+            is_full && game.forfeit.as_ref().is_none_or(|it| it.attempt.is_some())
+        };
+        if let Some(game) = marks.lost_game.as_ref().filter(is_lesson) {
+            let own_name = match subject.submission {
+                Some(_) if is_adapted => "your program",
+                Some(_) => "myAI",
+                None => subject.name,
+            };
             add("A game that it lost", &transcript(game, [own_name, "optimal"], MOST_MOVES));
+        } else if let Some(game) = marks.lost_game.as_ref().filter(|_| marks.mistakes.is_empty()) {
+            let fault = game.forfeit.as_ref().map(|fault| format!(": {}", one_line(&fault.detail)));
+            add(
+                "A game that it lost",
+                &format!(
+                    "It began at {}{}",
+                    place(&game.piles, grading),
+                    fault.unwrap_or_default()
+                ),
+            );
         }
     }
     add("The compiler's warnings", &bounded(&notes.warnings));
@@ -61,7 +101,7 @@ pub(super) fn text(grading: &Grading, subject: Subject, reason: &str) -> String 
 fn scope(grading: &Grading, marks: &Marks) -> String {
     let positions = grouped(grading.positions() as u64);
     let mut of_positions = marks.parts[..Part::GamesWon as usize].iter().flatten();
-    let checked = if marks.sample.is_some() && marks.score.is_some() {
+    let checked = if marks.is_sampled() && marks.score.is_some() {
         format!(
             "It was too slow for all {positions} positions to be checked, so it is marked on the\n\
              smallest ones and a fair sample of the rest."
@@ -76,43 +116,74 @@ fn scope(grading: &Grading, marks: &Marks) -> String {
              edge cases and a seeded sample."
         )
     };
-    format!("{}.\n{checked}", describe_without_seed(grading.setup()))
+    format!("{}.\n{checked}", describe_without_seed(grading.setups()))
 }
 
-fn points(marks: &Marks, is_misere: bool) -> String {
+/// A position, with its rules if the grading has several.
+pub(super) fn place(position: &PositionBuf, grading: &Grading) -> String {
+    match grading.setups().count() {
+        1 => position.to_string(),
+        _ => format!("{position} ({})", position.position().rules()),
+    }
+}
+
+pub(super) fn titled_parts(marks: &Marks) -> impl Iterator<Item = (&'static str, PartMarks)> {
+    let has_choice = marks.parts[Part::Choice as usize].is_some();
     let titles = [
         "Choosing who starts",
         "Keeping the win when won",
         "Moving legally when lost",
-        "Winning games as chooser",
+        if has_choice { "Winning games as chooser" } else { "Winning games from won starts" },
     ];
-    let rows = titles.into_iter().zip(marks.parts).filter_map(|(title, part)| {
-        let part = part?;
+    titles.into_iter().zip(marks.parts).filter_map(|(title, part)| Some((title, part?)))
+}
+
+fn points(marks: &Marks) -> String {
+    let rows = titled_parts(marks).map(|(title, part)| {
         let [right, tried, all] = [part.right, part.tried, part.all].map(|it| grouped(it as u64));
         let points = format!("{:.2} / {:.2}", part.points(), part.worth);
         let cut = (tried != all).then(|| match part.is_ended_by_limits {
             true => format!("five broken limits ended this part; it has {all}"),
             false => format!("a sample of {all}"),
         });
-        Some([title.to_owned(), points, format!("{right} of {tried}"), cut.unwrap_or_default()])
+        [title.to_owned(), points, format!("{right} of {tried}"), cut.unwrap_or_default()]
     });
-    let mut text = table(["Part", "Points", "Right", ""], rows, &[0, 3]);
+    table(["Part", "Points", "Right", ""], rows, &[0, 3])
+}
+
+fn weighing(marks: &Marks, is_misere: bool) -> String {
+    let mut text = String::new();
     if marks.parts[Part::Choice as usize].is_some_and(|part| part.right < part.tried) {
-        text += "\n\nIn choosing, the few lost starts count as much as all the won ones.";
+        text += "\nIn choosing, the few lost starts count as much as all the won ones.";
     }
     if is_misere && marks.counterexample().is_some() {
         text += "\nPositions whose answer differs from normal play count as much as all the rest.";
     }
-    text
+    if text.is_empty() { text } else { format!("\n{text}") }
 }
 
-fn explain(mistake: &Mistake) -> String {
+/// What it did, with no right answer and no theory.
+fn hint(mistake: &Mistake) -> String {
+    match (mistake.fault(), mistake.part, &mistake.answer.action) {
+        (Some(fault), Part::Choice, _) => format!("Choice: FAULT, {}", one_line(&fault.detail)),
+        (Some(fault), ..) => format!("Move:   FAULT, {}", one_line(&fault.detail)),
+        (None, Part::WinningMoves, Some(Ok(action))) => {
+            let done = describe_move(&mistake.position.position(), *action);
+            format!("Its move is to {done}. After that, a perfect opponent wins.")
+        }
+        (None, ..) => "With that choice, a perfect opponent wins.".to_owned(),
+    }
+}
+
+fn explain(mistake: &Mistake, marks: &Marks) -> String {
     let position = mistake.position.position();
     let answer = Answer {
         action: mistake.answer.action.clone().filter(|_| mistake.part != Part::Choice),
         ..mistake.answer.clone()
     };
-    let mut text = verdict(&position, &answer);
+    let is_asked =
+        |line: &&str| marks.parts[Part::Choice as usize].is_some() || !line.starts_with("Choice:");
+    let mut text = verdict(&position, &answer).lines().filter(is_asked).join("\n");
     if mistake.part != Part::LostMoves {
         text.extend(in_binary(&position).map(|working| format!("\n\n{working}")));
     }

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::command::describe_grading;
 use super::table::{percent, table};
 use super::text::counted;
-use super::{Rate, Text, describe_setup};
+use super::{Rate, Text};
 use crate::grade::{Grading, Status};
 
 /// A row of `grades.csv`.
@@ -59,7 +60,7 @@ pub(crate) fn grades_summary(grading: &Grading, rows: &[GradeRow], notes: &[Stri
     let by_id = with_id.map(|row| (row.student_id.as_str(), &row.submission)).into_group_map();
     let repeated = by_id.into_iter().filter(|(_, names)| names.len() > 1).sorted_by_key(|it| it.0);
 
-    let mut lines = vec![describe_setup(grading.setup()) + "\n", class_table(rows) + "\n"];
+    let mut lines = vec![describe_grading(grading) + "\n", class_table(rows) + "\n"];
     lines.push(totals(grading, rows));
     lines.extend(unscored.map(|row| format!("No score for {}: {}", row.submission, row.note)));
     lines.extend_from_slice(notes);

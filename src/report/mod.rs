@@ -32,7 +32,7 @@ pub use {
     transcript::describe_move,
 };
 
-pub(crate) use command::{describe_setup, describe_tournament};
+pub(crate) use command::describe_tournament;
 pub(crate) use games::{merge_game_logs, overrule_games};
 pub(crate) use grades::grades_summary;
 pub(crate) use html::{write_grading_report, write_tournament_report};

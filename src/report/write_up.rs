@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GradeRow, Rate, Text, advice, feedback};
 use crate::grade::{Grade, Grading, Marks, Part, Reason, SampleSizes, Status};
+use crate::language::source::ADAPTER;
 use crate::submission::{BuildNotes, Limits, Rejection, StartUp, Submission};
 
 /// The most files that one cell lists.
@@ -38,14 +39,18 @@ pub struct WriteUp {
     /// A short title for each kind of mistake and each likely cause, to count over a class.
     pub(crate) findings: Vec<String>,
     #[serde(default)]
-    pub(crate) sample: Option<SampleSizes>,
+    pub(crate) sample: Vec<Option<SampleSizes>>,
+    /// The title of each part, with the points earned and those that it is worth.
+    #[serde(default)]
+    pub(crate) parts: Vec<(String, f64, f64)>,
 }
 
 impl WriteUp {
     pub(crate) fn new(grading: &Grading, subject: Subject) -> Self {
         let Grade { status, score, marks, reasons } = subject.grade;
         let reasons = reasons.iter().map(|reason| describe(reason, grading)).collect_vec();
-        let (reason, sample) = (reasons.iter().join("\n"), marks.as_ref().and_then(|it| it.sample));
+        let (reason, sample) =
+            (reasons.iter().join("\n"), marks.as_ref().filter(|it| it.is_sampled()));
         let findings = marks.as_ref().map(advice::findings).unwrap_or_default();
         let is_error = |line: &&str| *status == Status::CompileError && line.contains("error");
         let headline = reason.lines().find(is_error).or(reason.lines().next());
@@ -65,7 +70,7 @@ impl WriteUp {
             add_submission(&mut row, submission);
         }
         if let Some(marks) = marks {
-            add_marks(&mut row, marks);
+            add_marks(&mut row, marks, grading);
         }
         let for_student = match status {
             Status::Error => "The grading itself failed. That is no fault of yours.".to_owned(),
@@ -76,7 +81,12 @@ impl WriteUp {
             subject,
             if subject.is_for_runner { &reason } else { &for_student },
         );
-        Self { row, feedback, findings, sample }
+        let sample = sample.map(|marks| marks.samples.clone()).unwrap_or_default();
+        let parts = marks
+            .iter()
+            .flat_map(feedback::titled_parts)
+            .map(|(title, it)| (title.to_owned(), it.points(), it.worth));
+        Self { row, feedback, findings, sample, parts: parts.collect() }
     }
 }
 
@@ -100,6 +110,7 @@ fn describe(reason: &Reason, grading: &Grading) -> Rejection {
 
 fn add_submission(row: &mut GradeRow, submission: &Submission) {
     let files = submission.solution.iter().flat_map(|solution| &solution.files);
+    let files = files.filter(|file| !file.path.starts_with(ADAPTER));
     row.student_id = Text::list(&submission.student_id);
     row.name = Text::list(&submission.student_name);
     row.late = submission.late;
@@ -107,10 +118,11 @@ fn add_submission(row: &mut GradeRow, submission: &Submission) {
     row.ignored = Text::list(submission.ignored.iter().take(MOST_LISTED));
 }
 
-fn add_marks(row: &mut GradeRow, marks: &Marks) {
+fn add_marks(row: &mut GradeRow, marks: &Marks, grading: &Grading) {
     let shares = Part::ALL.map(|part| marks.parts[part as usize].map(|marks| Rate(marks.share)));
     [row.choice, row.winning_moves, row.lost_moves, row.games_won] = shares;
     row.faults = Some(marks.faults);
-    row.counterexample = marks.counterexample().map(ToString::to_string).unwrap_or_default();
+    row.counterexample =
+        marks.counterexample().map(|it| feedback::place(it, grading)).unwrap_or_default();
     row.hit_time_limit = marks.hit_time_limit;
 }

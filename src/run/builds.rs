@@ -26,9 +26,9 @@ pub(super) struct BuildRecord {
     /// Whether any of its games was given real time.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub real_time: bool,
-    /// In a grading, how much of each part it was given, if its CPU budget did not reach all.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sample: Option<SampleSizes>,
+    /// If a grading's CPU budget did not reach all: for each set of rules, how much of each part it did.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sample: Vec<Option<SampleSizes>>,
 }
 
 impl BuildRecord {
@@ -38,7 +38,7 @@ impl BuildRecord {
             rejection: prepared.player.clone().err(),
             start_up: prepared.start_up,
             real_time: prepared.sharing().had_real_time,
-            sample: None,
+            sample: Vec::new(),
         }
     }
 

@@ -11,12 +11,12 @@ use rayon::prelude::*;
 use super::builds::{self, Builds};
 use super::entry::Entry;
 use super::folder::{FileNames, RunFolder};
-use super::settings::{Job, Settings};
+use super::settings::Settings;
 use super::{Destination, JobError, REPORT, Roster, Runner, SavedRun};
 use crate::grade::{Grade, Grading, Reason, Status};
 use crate::report::text::counted;
-use crate::report::{self, Subject, WriteUp};
-use crate::submission::Prepared;
+use crate::report::{self, GradeRow, Subject, WriteUp};
+use crate::submission::{Prepared, Solution};
 
 pub(super) const GRADES: &str = "grades.csv";
 const SPREADSHEET: &str = "grades.xlsx";
@@ -41,8 +41,7 @@ impl Runner<'_> {
         grading: &Grading,
         to: &Destination,
     ) -> Result<SavedRun, JobError> {
-        let job = Job::Grading(grading.rubric().clone());
-        let settings = Settings::new(job, grading.setup(), &roster.entries, &self.options);
+        let settings = Settings::of_grading(grading, &roster.entries, &self.options);
         self.grade_as(&settings, grading, roster, to, &Builds::new())
     }
 
@@ -54,14 +53,16 @@ impl Runner<'_> {
         grading: &Grading,
         as_typed: bool,
     ) -> Result<WriteUp, JobError> {
-        let prepared = self.prepare(roster, grading.setup(), &Builds::new())?;
+        let by_rules = self.prepare_for_all_rules(roster, grading, &Builds::new())?;
+        let prepared = &by_rules[0];
+        let pool = self.tuning.pool(&prepared[0].player)?;
         let grade =
-            self.tuning.pool(&prepared[0].player)?.install(|| grading.grade(&prepared[0], None));
+            pool.install(|| grading.grade(&by_rules.iter().map(|all| &all[0]).collect_vec(), &[]));
         if let [Reason::Failed(why)] = &grade.reasons[..] {
             return Err(JobError::failed(why.as_str()));
         }
-        self.note_sharing(roster, &prepared);
-        builds::notes_on_playing(&roster.builds(&prepared))
+        self.note_sharing(roster, prepared);
+        builds::notes_on_playing(&roster.builds(prepared))
             .for_each(|note| self.observer.note(&note));
         Ok(self.write_up(grading, roster, &roster.entries[0], &prepared[0], &grade, as_typed))
     }
@@ -82,14 +83,16 @@ impl Runner<'_> {
             |run| self.change_of_machine(run),
             |folder| {
                 let earlier = folder.earlier_builds().unwrap_or(earlier).clone();
-                let prepared = self.prepare(roster, grading.setup(), &earlier)?;
+                let by_rules = self.prepare_for_all_rules(roster, grading, &earlier)?;
+                let prepared = &by_rules[0];
                 let builds = || {
-                    let mut builds = roster.builds(&prepared);
+                    let mut builds = roster.builds(prepared);
                     builds::add_part(&mut builds, &earlier);
                     builds
                 };
                 let mut class =
-                    self.grade_class(grading, roster, &prepared, folder, &earlier, &builds)?;
+                    self.grade_class(grading, roster, &by_rules, folder, &earlier, &builds)?;
+                check_adapter(roster, &class)?;
                 for (name, write_up) in feedback_files(settings).zip(&mut class) {
                     folder.write(&name, |file| file.write_all(write_up.feedback.as_bytes()))?;
                     write_up.row.feedback = name.as_str().into();
@@ -99,16 +102,29 @@ impl Runner<'_> {
                 folder.write(GRADES, |file| report::write_csv(rows, file))?;
                 folder.write(SPREADSHEET, |file| file.write_all(&spreadsheet))?;
                 folder.write(REPORT, |file| report::write_grading_report(grading, &class, file))?;
-                self.note_sharing(roster, &prepared);
+                self.note_sharing(roster, prepared);
                 let mut builds = builds();
                 for (entry, write_up) in roster.entries.iter().zip(&class) {
                     builds
                         .entry(entry.name.clone())
-                        .and_modify(|build| build.sample = write_up.sample);
+                        .and_modify(|build| build.sample.clone_from(&write_up.sample));
                 }
                 Ok(builds)
             },
         )
+    }
+
+    fn prepare_for_all_rules(
+        &self,
+        roster: &Roster,
+        grading: &Grading,
+        earlier: &Builds,
+    ) -> Result<Vec<Vec<Prepared>>, JobError> {
+        let first = self.prepare(roster, grading.setup(), earlier)?;
+        // The run records one way of starting up, so it holds for all rules.
+        let builds = roster.builds(&first);
+        let others = grading.setups().skip(1).map(|setup| self.prepare(roster, setup, &builds));
+        [Ok(first)].into_iter().chain(others).collect()
     }
 
     /// Grades on all cores whoever is not in the folder's checkpoint.
@@ -116,11 +132,12 @@ impl Runner<'_> {
         &self,
         grading: &Grading,
         roster: &Roster,
-        prepared: &[Prepared],
+        by_rules: &[Vec<Prepared>],
         folder: &mut RunFolder,
         earlier: &Builds,
         builds: &(dyn Fn() -> Builds + Sync),
     ) -> Result<Vec<WriteUp>, JobError> {
+        let prepared = &by_rules[0];
         let mut done: BTreeMap<usize, WriteUp> = folder.resume(None).unzip().0.unwrap_or_default();
         done.retain(|&index, write_up| {
             index < prepared.len() && write_up.row.status != Status::Error
@@ -139,8 +156,10 @@ impl Runner<'_> {
         let progress = Mutex::new((&mut done, folder));
         let grade_group = |group: Vec<usize>| {
             let began = Instant::now();
-            let sample = earlier.get(&roster.entries[group[0]].name).and_then(|build| build.sample);
-            let grade = grading.grade(&prepared[group[0]], sample);
+            let sample =
+                earlier.get(&roster.entries[group[0]].name).map_or(&[][..], |build| &build.sample);
+            let grade =
+                grading.grade(&by_rules.iter().map(|all| &all[group[0]]).collect_vec(), sample);
             let write_up = |index: usize| {
                 let entry = &roster.entries[index];
                 (index, self.write_up(grading, roster, entry, &prepared[index], &grade, false))
@@ -170,7 +189,8 @@ impl Runner<'_> {
         let argument = match submission.map(|submission| (submission, &submission.solution)) {
             Some((submission, _)) if as_typed => &submission.origin,
             Some((_, Ok(solution)))
-                if solution.files.iter().all(|it| it.language().is_some())
+                if !solution.is_adapted()
+                    && solution.files.iter().all(|it| it.language().is_some())
                     && solution.files.len() <= 2 =>
             {
                 &solution.entry().path
@@ -184,5 +204,34 @@ impl Runner<'_> {
         let subject =
             Subject { name, submission, notes, grade, argument, limits, start_up, is_for_runner };
         WriteUp::new(grading, subject)
+    }
+}
+
+/// Fails if an adapter has made a player of nobody in a class, since it is then likely to be broken.
+fn check_adapter(roster: &Roster, class: &[WriteUp]) -> Result<(), JobError> {
+    let is_adapted = |entry| {
+        roster
+            .submission(entry)
+            .is_some_and(|it| it.solution.as_ref().is_ok_and(Solution::is_adapted))
+    };
+    let rows = roster
+        .entries
+        .iter()
+        .zip(class)
+        .filter(|(entry, _)| is_adapted(entry))
+        .map(|(_, it)| &it.row)
+        .collect_vec();
+    let has_moved = |row: &&GradeRow| {
+        [row.winning_moves, row.lost_moves].iter().flatten().any(|rate| rate.0 > 0.0)
+    };
+    match &rows[..] {
+        [first, _, ..] if !rows.iter().any(has_moved) => Err(JobError::failed(format!(
+            "the adapter seems to be broken, since none of {} submissions made a right move through it. \
+             For {}: {}. `nim-arena try` with --adapter shows more",
+            rows.len(),
+            first.submission,
+            first.note,
+        ))),
+        _ => Ok(()),
     }
 }

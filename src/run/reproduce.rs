@@ -11,7 +11,6 @@ use super::manifest::{Damage, Manifest};
 use super::matches::{GAMES, MATCHES, SHARD};
 use super::settings::Job;
 use super::{Destination, JobError, Roster, Runner, SavedRun};
-use crate::grade::Grading;
 
 /// Whether a run came out the same again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,13 +102,9 @@ impl Runner<'_> {
         let to = &Destination { out: Some(out.to_owned()), force: false };
         match &settings.job {
             Job::Tournament(matches) => runner.play(settings, *matches, roster, to, builds),
-            Job::Grading(rubric) => runner.grade_as(
-                settings,
-                &Grading::new(settings.setup()?, rubric.clone()),
-                roster,
-                to,
-                builds,
-            ),
+            Job::Grading(rubric) => {
+                runner.grade_as(settings, &settings.grading(rubric)?, roster, to, builds)
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use super::entry::Entry;
 use super::folder::FileNames;
 use super::{JobError, Runner};
 use crate::builtin::{self, Builtin, NameError};
-use crate::intake;
+use crate::intake::{self, Adapter};
 use crate::referee::{Player, Setup};
 use crate::report::sharing_note;
 use crate::report::text::{counted, one_line};
@@ -33,7 +33,16 @@ impl Roster {
     /// The players and a gauntlet's opponents, ordered by name. Each is the name of a built-in
     /// player, or the path of a file, folder or zip.
     pub fn of(players: &[impl AsRef<str>], opponents: &[String]) -> Result<Self, JobError> {
-        let (mut roster, arguments) = Self::by_argument(players, opponents)?;
+        Self::adapted(players, opponents, &Adapter::default())
+    }
+
+    /// The same, with an adapter for the submissions.
+    pub fn adapted(
+        players: &[impl AsRef<str>],
+        opponents: &[String],
+        adapter: &Adapter,
+    ) -> Result<Self, JobError> {
+        let (mut roster, arguments) = Self::by_argument(players, opponents, adapter)?;
         for (entry, argument) in roster.entries.iter_mut().zip(arguments) {
             entry.opponent = argument >= players.len();
         }
@@ -41,8 +50,12 @@ impl Roster {
     }
 
     /// One player for each of `singles`, in their order, and then by name all that `others` hold.
-    pub fn in_order(singles: &[impl AsRef<str>], others: &[String]) -> Result<Self, JobError> {
-        let (mut roster, arguments) = Self::by_argument(singles, others)?;
+    pub fn in_order(
+        singles: &[impl AsRef<str>],
+        others: &[String],
+        adapter: &Adapter,
+    ) -> Result<Self, JobError> {
+        let (mut roster, arguments) = Self::by_argument(singles, others, adapter)?;
         for (argument, text) in singles.iter().map(AsRef::as_ref).enumerate() {
             let count = arguments.iter().filter(|&&from| from == argument).count();
             if count != 1 {
@@ -58,9 +71,9 @@ impl Roster {
     }
 
     /// All that is under a path, as one author's.
-    pub fn of_one_author(path: &Path) -> Result<Self, JobError> {
+    pub fn of_one_author(path: &Path, adapter: &Adapter) -> Result<Self, JobError> {
         let mut roster = Self::default();
-        roster.add(intake::find_one(path).map_err(JobError::refused)?, "")?;
+        roster.add(intake::find_one(path, adapter).map_err(JobError::refused)?, "")?;
         Ok(roster)
     }
 
@@ -87,6 +100,7 @@ impl Roster {
     fn by_argument(
         first: &[impl AsRef<str>],
         rest: &[String],
+        adapter: &Adapter,
     ) -> Result<(Self, Vec<usize>), JobError> {
         let arguments = first.iter().map(AsRef::as_ref).chain(rest.iter().map(String::as_str));
         let (paths, builtins): (Vec<_>, Vec<_>) = arguments.enumerate().partition(|&(_, text)| {
@@ -113,7 +127,7 @@ impl Roster {
 
         let taken = roster.entries.iter().map(|entry| entry.name.as_str()).collect_vec();
         let typed = paths.iter().map(|&(_, path)| path).collect_vec();
-        let found = intake::find(&typed, &taken).map_err(JobError::refused)?;
+        let found = intake::find_adapted(&typed, &taken, adapter).map_err(JobError::refused)?;
         let mut folders = FileNames::default();
         for submission in found.submissions {
             let folder = folders.claim(&submission.name);

@@ -47,8 +47,7 @@ impl SavedRun {
         let matches = match &settings.job {
             Job::Tournament(matches) => matches,
             Job::Grading(rubric) => {
-                return self
-                    .summary_of_class(&Grading::new(setup, rubric.clone()), &Roster::default());
+                return self.summary_of_class(&settings.grading(rubric)?, &Roster::default());
             }
         };
         let mut heading = report::describe_tournament(&setup, matches.starts);

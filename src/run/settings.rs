@@ -6,7 +6,7 @@ use super::JobError;
 use super::entry::Entry;
 use crate::digest::sha256;
 use crate::game::{Game, Rules};
-use crate::grade::Rubric;
+use crate::grade::{Grading, Rubric};
 use crate::referee::{Setup, SetupError, Starts};
 use crate::submission::{Limits, Options, StartUp};
 use crate::tournament::{Lineup, Shard, TournamentError};
@@ -20,6 +20,9 @@ pub struct Settings {
     game: String,
     piles: usize,
     max_take: Option<u32>,
+    /// In a grading, the piles and the largest take of each further set of rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_rules: Vec<(usize, Option<u32>)>,
     misere: bool,
     stones: Option<[u32; 2]>,
     positions: Vec<Vec<u32>>,
@@ -78,6 +81,7 @@ impl Settings {
             game: rules.game().name().to_owned(),
             piles: rules.piles(),
             max_take: rules.max_take(),
+            other_rules: Vec::new(),
             misere: rules.is_misere(),
             stones,
             positions,
@@ -86,6 +90,21 @@ impl Settings {
             start_up: options.and_then(|options| options.start_up),
             players: players.to_vec(),
         }
+    }
+
+    pub fn of_grading(grading: &Grading, players: &[Entry], options: &Options) -> Self {
+        let others = grading.setups().skip(1).map(|it| (it.rules().piles(), it.rules().max_take()));
+        let job = Job::Grading(grading.rubric().clone());
+        Self { other_rules: others.collect(), ..Self::new(job, grading.setup(), players, options) }
+    }
+
+    /// The grading with this rubric, under all its sets of rules.
+    pub fn grading(&self, rubric: &Rubric) -> Result<Grading, JobError> {
+        let rules = [(self.piles, self.max_take)].into_iter().chain(self.other_rules.clone());
+        let setups = rules.map(|(piles, max_take)| {
+            Self { piles, max_take, players: Vec::new(), ..self.clone() }.setup()
+        });
+        Ok(Grading::over(setups.collect::<Result<_, _>>()?, rubric.clone()))
     }
 
     /// The rules, starts and seed, checked as if they had been typed.

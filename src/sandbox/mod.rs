@@ -16,7 +16,9 @@ mod watch;
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::chown;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::LazyLock;
@@ -51,6 +53,8 @@ pub(crate) enum Profile {
 pub(crate) struct Sandbox {
     pub profile: Profile,
     pub confined: bool,
+    /// The user and the group that it runs as, if not ours.
+    pub user: Option<u32>,
     /// Its working folder.
     pub folder: PathBuf,
     /// What it may read and run, besides its folder and the system's programs and libraries.
@@ -68,7 +72,15 @@ impl Sandbox {
         let profile = Profile::Player { memory: 64 * MIB };
         let mut command = Command::new("/bin/sh");
         command.args(["-c", ":"]);
-        let sandbox = Self { profile, confined: true, folder, readable, listable: Vec::new(), env };
+        let sandbox = Self {
+            profile,
+            confined: true,
+            user: None,
+            folder,
+            readable,
+            listable: Vec::new(),
+            env,
+        };
         let explain = |error: io::Error| io::Error::other(refusal(&error));
         sandbox.spawn(command).map_err(explain)?.wait().map(drop)
     }
@@ -81,6 +93,12 @@ impl Sandbox {
             .envs(self.env.clone());
         if !LIBRARY_PATH.is_empty() {
             command.env("LD_LIBRARY_PATH", env::join_paths(&*LIBRARY_PATH).unwrap_or_default());
+        }
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+            if matches!(self.profile, Profile::Compiler { .. }) {
+                chown(&self.folder, Some(user), Some(user))?;
+            }
         }
         let lifeline = Lifeline::new()?;
         let is_supervised = self.confined && matches!(self.profile, Profile::Player { .. });
@@ -240,6 +258,7 @@ mod tests {
         let sandbox = Sandbox {
             profile: Profile::Player { memory: 64 * MIB },
             confined: true,
+            user: None,
             folder: folder.path().into(),
             readable: Vec::new(),
             listable: Vec::new(),

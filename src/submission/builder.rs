@@ -48,7 +48,8 @@ impl Builder {
         let open_files = getrlimit(Resource::Nofile);
         _ = setrlimit(Resource::Nofile, Rlimit { current: open_files.maximum, ..open_files });
         let compile_time = Duration::from_secs((20.0 * time).max(10.0) as u64);
-        let context = Context::open(options.cache.as_deref(), options.confined, compile_time)?;
+        let context =
+            Context::open(options.cache.as_deref(), options.confined, options.user, compile_time)?;
         Ok(Self { options, context, idle: Arc::default() })
     }
 

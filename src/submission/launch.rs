@@ -58,6 +58,7 @@ impl Launch {
             sandbox: Sandbox {
                 profile,
                 confined: options.confined,
+                user: options.user,
                 folder,
                 readable,
                 listable,

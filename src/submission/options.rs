@@ -44,6 +44,8 @@ pub struct Options {
     pub limits: Limits,
     /// Whether compilers and submissions are confined. Without it they can do all that you can.
     pub confined: bool,
+    /// The number of the user and the group that they run as, if not yours. That needs root.
+    pub user: Option<u32>,
     /// Gives every game a process of its own. The results are the same, only slower.
     pub fork_per_game: bool,
     /// Threads to build on. 0 means one for each core.
@@ -66,6 +68,7 @@ impl Default for Options {
         Self {
             limits: Limits::default(),
             confined: true,
+            user: None,
             fork_per_game: false,
             threads: 0,
             cache,

@@ -1,8 +1,17 @@
 // Takes a random number of stones from the largest pile. It is legal, and easy to beat.
-// Try it with: nim-arena try myAI.cpp 3 4 5 6
-#include <nim_arena.h>  // optional: only for nim_arena::rules()
-
+// Build and run it as it is, or try it with: nim-arena try myAI.cpp 3 4 5 6
+#include <cstdio>
 #include <cstdlib>
+
+// Optional: nim_arena::rules() has the number of piles and the largest take (0 for none).
+#if __has_include(<nim_arena.h>)
+#include <nim_arena.h>
+#elif !defined(NIM_ARENA)  // when this file is built on its own
+namespace nim_arena {
+struct Rules { int piles; unsigned max_take; };
+Rules rules() { return {4, 0}; }
+}
+#endif
 
 class myAI {
 public:
@@ -21,3 +30,11 @@ public:
         step = 1 + rand() % most;
     }
 };
+
+// Yours to experiment in. Grading never runs it.
+int main() {
+    int piles[] = {3, 4, 5, 6}, pile, take;
+    myAI().action(piles, pile, take);
+    printf("From 3 4 5 6 it takes %d from pile %d\n", take, pile);
+    return 0;
+}

@@ -8,11 +8,11 @@ use std::process::Command;
 use crate::{Call, Folder, PROGRAM, contents, project};
 
 /// Each fenced block of a page, with the word after its opening fence.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
 }
 
-fn shell(folder: &Folder, script: &str) -> String {
+pub fn shell(folder: &Folder, script: &str) -> String {
     let bin = Path::new(PROGRAM).parent().unwrap();
     let mut command = Command::new("sh");
     command.args(["-ec", script]).current_dir(folder.path(""));
@@ -39,7 +39,12 @@ fn every_example_runs() {
     let mut examples = 0;
     for page in pages.into_values().chain([fs::read(project("README.md")).unwrap()]) {
         let folder = Folder::new();
-        for path in ["results/reference", "strategies/examples", "tests/fixtures/mistaken"] {
+        for path in [
+            "results/reference",
+            "strategies/examples",
+            "examples/one_pile",
+            "tests/fixtures/mistaken",
+        ] {
             folder.copy(path, path);
         }
         for (kind, block) in blocks(str::from_utf8(&page).unwrap()) {

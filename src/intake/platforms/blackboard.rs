@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Download, Node, Replacing, Student, Upload, text_of};
+use super::{Adapter, Download, Node, Replacing, Student, Upload, text_of};
 use crate::language::patterns::pattern;
 
-pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
+pub(super) fn read(_: &str, children: &[Node], _: &Adapter) -> Option<Download> {
     let shape = pattern!(r"^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(_.+|\.txt)$");
     let named =
         children.iter().filter_map(|node| Some((node, shape.captures(&node.name)?.extract().1)));

@@ -1,13 +1,13 @@
 //! Brightspace: `397063-2557369 - Name - Sep 24, 2024 926 PM`, as a folder or with ` - original`
 //! after it. The first number is the student's, and each upload has its own time.
 
-use super::{Download, Node, Replacing, Student, Upload};
+use super::{Adapter, Download, Node, Replacing, Student, Upload};
 use crate::language::patterns::pattern;
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
+pub(super) fn read(_: &str, children: &[Node], _: &Adapter) -> Option<Download> {
     let uploads = children.iter().filter_map(upload).collect();
     Download::of("Brightspace", children, uploads, Replacing::SameName, |name| name == "index.html")
 }

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{Download, Node, Replacing, Student, Upload};
+use super::{Adapter, Download, Node, Replacing, Student, Upload};
 use crate::intake::links::Files;
 use crate::intake::load::load_alone;
 use crate::language::patterns::pattern;
 use crate::language::source::without_resubmission_mark;
 
-pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
+pub(super) fn read(_: &str, children: &[Node], adapter: &Adapter) -> Option<Download> {
     let anonymous = pattern!(
         r"^(?<late>LATE_)?(?<label>anon_(?<id>[A-Za-z0-9]{5}))_",
         r"(?:(?<file>[0-9]+)_(?<original>.+)|(?<entry>(?:text|link)\.html))$",
@@ -28,7 +28,9 @@ pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
         ("Canvas quiz", in_form(quiz, false)),
         (
             "Canvas",
-            Some(in_form(named, true)).filter(|it| is_plausible(it, children)).unwrap_or_default(),
+            Some(in_form(named, true))
+                .filter(|it| is_plausible(it, children, adapter))
+                .unwrap_or_default(),
         ),
     ];
     let (platform, uploads) = forms.into_iter().find(|(_, uploads)| !uploads.is_empty())?;
@@ -61,12 +63,12 @@ fn upload<'a>(form: &Regex, node: &'a Node, tells_late: bool) -> Option<Upload<'
 
 /// `lab_11_20230001_myAI.py` has the right form too. But in a real download most names have it, a
 /// user id has one name, and most have one solution.
-fn is_plausible(uploads: &[Upload], children: &[Node]) -> bool {
+fn is_plausible(uploads: &[Upload], children: &[Node], adapter: &Adapter) -> bool {
     let is_solution = |upload: &&Upload| {
         let is_first = upload.node.name.ends_with(&upload.original);
         is_first
             && (upload.node.is_container()
-                || Files::of(&load_alone(upload.node)).strategies().next().is_some())
+                || Files::of(&load_alone(upload.node), adapter).strategies().next().is_some())
     };
     let ids = uploads.iter().map(|it| &it.key).unique().count();
     let students = uploads.iter().map(|it| (&it.key, &it.student.name)).unique().count();

@@ -1,10 +1,10 @@
 //! GitHub Classroom: `slug-submissions/slug-user/`. A user name is no student's number, whatever
 //! digits it has.
 
-use super::{Download, Node, Replacing, Student, Upload};
+use super::{Adapter, Download, Node, Replacing, Student, Upload};
 use crate::language::patterns::pattern;
 
-pub(super) fn read(folder: &str, children: &[Node]) -> Option<Download> {
+pub(super) fn read(folder: &str, children: &[Node], _: &Adapter) -> Option<Download> {
     let shape = pattern!(r"^(.+-)submissions(?:\.zip)?$");
     let slug = shape.captures(folder)?.get(1)?.as_str();
     let uploads = children.iter().filter(|node| node.is_folder()).filter_map(|node| {

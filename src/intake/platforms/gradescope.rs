@@ -3,13 +3,13 @@
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::{Download, Node, Replacing, Student, Upload, text_of};
+use super::{Adapter, Download, Node, Replacing, Student, Upload, text_of};
 
 const METADATA: &str = "submission_metadata.yml";
 /// It has the autograder's output for every attempt.
 const LARGEST_METADATA: u64 = 256 << 20;
 
-pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
+pub(super) fn read(_: &str, children: &[Node], _: &Adapter) -> Option<Download> {
     let text = text_of(children.iter().find(|node| node.name == METADATA)?, LARGEST_METADATA);
     let metadata = text.and_then(|text| YamlLoader::load_from_str(&text).ok()?.pop());
     let metadata = metadata.unwrap_or(Yaml::Null);

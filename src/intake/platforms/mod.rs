@@ -13,12 +13,13 @@ use std::io::Read;
 
 use itertools::Itertools;
 
+use super::Adapter;
 use super::parcel::Student;
 use super::tree::{Capacity, Node};
 use crate::submission::Rejection;
 
 /// From the name of a folder and what it holds. `None` unless it is that platform's.
-type Reader = fn(&str, &[Node]) -> Option<Download>;
+type Reader = fn(&str, &[Node], &Adapter) -> Option<Download>;
 
 /// Canvas is last, since its names say the least.
 const READERS: [Reader; 6] = [
@@ -69,8 +70,8 @@ enum Replacing {
     Everything,
 }
 
-pub(super) fn read(folder: &str, children: &[Node]) -> Option<Download> {
-    READERS.iter().find_map(|read| read(folder, children))
+pub(super) fn read(folder: &str, children: &[Node], adapter: &Adapter) -> Option<Download> {
+    READERS.iter().find_map(|read| read(folder, children, adapter))
 }
 
 impl Download {

@@ -1,10 +1,10 @@
 //! Moodle: `Full Name_N_assignsubmission_file`, as a folder or before a file's name. N is the
 //! participant's number in this assignment. Nothing tells who was late.
 
-use super::{Download, Node, Replacing, Student, Upload};
+use super::{Adapter, Download, Node, Replacing, Student, Upload};
 use crate::language::patterns::pattern;
 
-pub(super) fn read(_: &str, children: &[Node]) -> Option<Download> {
+pub(super) fn read(_: &str, children: &[Node], _: &Adapter) -> Option<Download> {
     let uploads = children.iter().filter_map(upload).collect();
     Download::of("Moodle", children, uploads, Replacing::SameName, |_| false)
 }

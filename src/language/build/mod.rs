@@ -94,18 +94,24 @@ impl Executable {
 pub(crate) struct Context {
     pub workspace: Arc<Workspace>,
     pub cache: Cache,
-    /// Whether compilers are confined, and the CPU time that each may use.
+    /// Whether compilers are confined, whom they run as, and the CPU time that each may use.
     confined: bool,
+    user: Option<u32>,
     compile_time: Duration,
     /// The host's library.
     pub host: PathBuf,
 }
 
 impl Context {
-    pub fn open(cache: Option<&Path>, confined: bool, compile_time: Duration) -> io::Result<Self> {
-        let workspace = Arc::new(Workspace::create(cache)?);
+    pub fn open(
+        cache: Option<&Path>,
+        confined: bool,
+        user: Option<u32>,
+        compile_time: Duration,
+    ) -> io::Result<Self> {
+        let workspace = Arc::new(Workspace::create(cache, user.is_some())?);
         let host = workspace::write(&workspace.folder()?, host::FILE_NAME, host::LIBRARY)?;
-        Ok(Self { cache: Cache::new(cache), workspace, confined, compile_time, host })
+        Ok(Self { cache: Cache::new(cache), workspace, confined, user, compile_time, host })
     }
 
     pub fn without_cache(&self) -> Self {

@@ -103,7 +103,7 @@ impl Tool {
         made: &str,
     ) -> Result<Vec<u8>, BuildError> {
         // Before Linux 5.19, a confined process cannot move a file between folders, as rustc does.
-        let trusting = Context { confined: false, ..context.clone() };
+        let trusting = Context { confined: false, user: None, ..context.clone() };
         let output = self.run(&trusting, folder, &[], args)?;
         if output.succeeded() {
             Ok(fs::read(folder.join(made))?)
@@ -125,6 +125,7 @@ impl Tool {
         let sandbox = Sandbox {
             profile: Profile::Compiler { cpu_time: context.compile_time },
             confined: context.confined,
+            user: context.user,
             folder: folder.to_owned(),
             readable: readable.map(Path::to_owned).collect(),
             listable: Vec::new(),

@@ -24,7 +24,7 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// Under the cache if that can be written, since the temporary folder often forbids programs.
-    pub fn create(cache: Option<&Path>) -> io::Result<Self> {
+    pub fn create(cache: Option<&Path>, is_for_another_user: bool) -> io::Result<Self> {
         let in_cache = cache.map(|cache| {
             let parent = cache.join("work");
             fs::create_dir_all(&parent)?;
@@ -33,7 +33,10 @@ impl Workspace {
             TempDir::with_prefix_in(machine, parent.canonicalize()?)
         });
         let root = in_cache.and_then(Result::ok).map_or_else(TempDir::new, Ok)?;
-        fs::set_permissions(&root, fs::Permissions::from_mode(0o700))?;
+        fs::set_permissions(
+            &root,
+            fs::Permissions::from_mode(if is_for_another_user { 0o711 } else { 0o700 }),
+        )?;
         // Locked before it has its name, so that no other run can take it for abandoned.
         let lock = File::create(root.path().join("new"))?;
         lock.lock()?;
@@ -89,5 +92,5 @@ pub fn write_program(folder: &Path, path: &str, content: &[u8]) -> io::Result<Pa
 }
 
 pub fn allow_running(file: &Path) -> io::Result<()> {
-    fs::set_permissions(file, fs::Permissions::from_mode(0o700))
+    fs::set_permissions(file, fs::Permissions::from_mode(0o755))
 }

@@ -1,11 +1,13 @@
 //! C++: a class `myAI`, as in the university exam that the interface comes from.
 
+mod adapting;
 #[cfg(runs_submissions)]
 mod build;
 #[cfg_attr(not(runs_submissions), allow(dead_code, reason = "only the build reads all of it"))]
 mod outline;
 
-use super::{Evidence, Language, SourceFile};
+use super::{Evidence, Language, SelfCheck, SourceFile};
+use crate::game::Rules;
 
 pub(super) struct Cpp;
 
@@ -48,6 +50,49 @@ impl Language for Cpp {
         let mut lacking =
             outline::prototypes(&other).filter(|&name| own.iter().all(|it| it.name != name));
         lacking.any(|name| supplied.iter().any(|it| it.name == name && !it.is_member))
+    }
+
+    fn adapter_needs(&self, adapter: &SourceFile) -> Vec<String> {
+        adapting::needs(adapter)
+    }
+
+    fn has_choice(&self, adapter: &SourceFile) -> bool {
+        outline::bare(adapter.text()).contains("chose_act_first")
+    }
+
+    fn definitions(&self, source: &SourceFile) -> Vec<String> {
+        adapting::definitions(source)
+    }
+
+    fn adapt(&self, adapter: SourceFile, main: &[SourceFile], names: &[String]) -> Vec<SourceFile> {
+        adapting::adapt(&adapter, main, names)
+    }
+
+    fn self_check(
+        &self,
+        starter: &str,
+        adapter: Option<&SourceFile>,
+        rules: Rules,
+    ) -> Option<SelfCheck> {
+        let starter = format!("../{starter}");
+        let player = match adapter {
+            Some(adapter) => {
+                let text = adapting::with_submission_in(adapter, &starter).text().to_owned();
+                text.replace("<nim_arena.h>", "\"nim_arena.h\"")
+            }
+            None => format!("#include \"{starter}\"\n"),
+        };
+        let game =
+            format!("nim_arena::{}, 0, 0, {}\n", rules.game().name(), u8::from(rules.is_misere()));
+        Some(SelfCheck::new(
+            "g++ check.cpp -o check && ./check",
+            [
+                ("check.cpp", include_str!("self_check/check.cpp")),
+                ("self_check/nim_arena.h", include_str!("stand_ins/nim_arena.h")),
+                ("self_check/player.h", &player),
+                ("self_check/game.txt", &game),
+            ],
+        ))
     }
 
     #[cfg(runs_submissions)]

@@ -9,7 +9,7 @@ use crate::language::interface::{Method, is_like_class};
 use crate::language::patterns::{captured, pattern, without};
 
 /// Words that stand before brackets and a block without being a function's name.
-const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "constexpr"];
+pub const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "constexpr"];
 /// Finding the end of each takes a pass over the code.
 const MOST_CLASSES: usize = 200;
 

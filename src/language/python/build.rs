@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{Interpreter, bare, likely_names};
+use super::{Interpreter, LOADER, Python, bare, code_in, likely_names};
 use crate::language::build::{Build, Context, ExecutableKind, Toolchain, workspace};
 use crate::language::patterns::pattern;
-use crate::language::{BuildError, BuildNotes, Solution};
+use crate::language::{BuildError, BuildNotes, Language, Solution};
 
-const GLUE: [(&str, &str); 6] = [
+const GLUE: [(&str, &str); 4] = [
     ("main.py", include_str!("glue/main.py")),
     ("binding.py", include_str!("glue/binding.py")),
     ("packages.py", include_str!("glue/packages.py")),
-    ("faults.py", include_str!("glue/faults.py")),
-    ("loading.py", include_str!("glue/loading.py")),
     ("seeding.py", include_str!("glue/seeding.py")),
 ];
 const BRIDGE_FILE: &str = "libnim_arena_python.so";
@@ -27,7 +25,7 @@ pub(super) struct Loader {
 impl Loader {
     pub fn find(context: &Context) -> Result<Self, BuildError> {
         let glue = context.workspace.folder()?;
-        workspace::write_all(&glue, &GLUE)?;
+        workspace::write_all(&glue, &[GLUE, LOADER].concat())?;
         workspace::write(&glue, BRIDGE_FILE, BRIDGE)?;
         Ok(Self { interpreter: Interpreter::find()?, glue })
     }
@@ -43,8 +41,13 @@ impl Toolchain for Loader {
         let mut executable = self.interpreter.executable(ExecutableKind::Interpreted, folder);
         let entry = solution.entry().path.clone();
         executable.words.extend([self.glue.join(GLUE[0].0).into(), entry.into()]);
-        let code = bare(solution.entry().text());
+        let code = bare(&code_in(solution.entry()));
         executable.words.extend(likely_names(&code).map(|name| name.unwrap_or_default().into()));
+        if solution.is_adapted() {
+            executable
+                .words
+                .extend(Python.adapter_needs(solution.entry()).into_iter().map(Into::into));
+        }
         executable.readable.push(self.glue.clone());
         executable.preload(context, &[&self.glue.join(BRIDGE_FILE)]);
         let toolchain = self.interpreter.version.clone();

@@ -8,9 +8,10 @@ use minijinja::{Value, context};
 
 use super::{render, width};
 use crate::grade::{Grading, Status};
+use crate::report::command::describe_grading;
 use crate::report::table::percent;
 use crate::report::text::counted;
-use crate::report::{GradeRow, WriteUp, describe_setup};
+use crate::report::{GradeRow, WriteUp};
 
 /// Writes the page of a grading.
 pub fn write_grading_report(
@@ -22,7 +23,7 @@ pub fn write_grading_report(
     let size = counted(class.len() as u64, "submission");
     let page = context! {
         title => "Grades",
-        setting => format!("{}, {size}", describe_setup(grading.setup())),
+        setting => format!("{}, {size}", describe_grading(grading)),
         total => total.to_string(),
         floor => format!("{:.2}", grading.floor()),
         unscored => class.iter().filter(|write_up| write_up.row.score.is_empty()).count(),

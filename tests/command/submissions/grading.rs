@@ -235,12 +235,10 @@ fn gradescope_always_gets_a_score_and_plain_text() {
         folder.succeed("grade submission --gradescope results/results.json");
         let json: serde_json::Value =
             serde_json::from_str(&folder.read("results/results.json")).unwrap();
-        assert!(
-            json["output_format"] == "text"
-                && json["tests"][0]["output_format"] == "text"
-                && json["tests"][0]["max_score"] == 100.0
-        );
-        (json["score"].as_f64().unwrap(), json["tests"][0]["output"].as_str().unwrap().to_owned())
+        let worth =
+            json["tests"].as_array().unwrap().iter().map(|it| it["max_score"].as_f64().unwrap());
+        assert!(json["output_format"] == "text" && worth.sum::<f64>() == 100.0);
+        (json["score"].as_f64().unwrap(), json["output"].as_str().unwrap().to_owned())
     };
     assert_eq!(results(&[("myAI.h", cpp("", "")), ("scratch.cpp", String::new())]).0, 100.0);
     for (files, words) in [

@@ -3,6 +3,7 @@
 mod building;
 mod clocks;
 mod confinement;
+mod course;
 mod downloads;
 mod faults;
 mod fresh_state;

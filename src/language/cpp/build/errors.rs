@@ -5,11 +5,16 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use crate::language::patterns::{captured, pattern};
+use crate::language::source::ADAPTER;
 
-/// For each error, whether it is in the glue and not in the submission's own code.
+/// For each error, whether it is in the glue or a teacher's adapter, and not in the submission's own code.
 pub(super) fn are_in_glue(errors: &str) -> impl Iterator<Item = bool> {
     let files = captured(pattern!(r"(?m)^(\S.*?):\d+:\d+: error: "), errors);
-    files.map(|file| file.starts_with("nim_arena_glue") || file.starts_with("nim_arena_adapter"))
+    files.map(|file| {
+        file.starts_with(ADAPTER)
+            || file.starts_with("nim_arena_glue")
+            || file.starts_with("nim_arena_adapter")
+    })
 }
 
 /// The file, line and column of the end of each function that can reach it without a value, the
@@ -39,7 +44,7 @@ pub(super) fn explain(errors: &str) -> String {
         r"(?m)^(?:In file included from.*\n)?",
         r"nim_arena_(?:glue|adapter)\.cpp:(?: In .*\n|\d+:\d+: (.*\n)(?:^ .*\n)*)",
     );
-    if !in_glue.is_match(errors) {
+    if !in_glue.is_match(errors) || errors.contains(ADAPTER) {
         return errors.trim_end().to_owned();
     }
     format!(

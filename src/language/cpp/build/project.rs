@@ -23,6 +23,8 @@ pub(super) struct Project {
     pub root: String,
     pub repairs: Vec<String>,
     pub slips: Vec<String>,
+    /// Whether the root is a teacher's adapter.
+    pub is_adapted: bool,
 }
 
 impl Project {
@@ -34,6 +36,7 @@ impl Project {
             root: solution.entry().path.clone(),
             repairs: Vec::new(),
             slips: Vec::new(),
+            is_adapted: solution.is_adapted(),
         };
         project.mend_spaces();
         project.mend_loops();
@@ -222,6 +225,10 @@ impl Project {
 
     /// The functions that stand for the methods. Members may be defined in another source.
     pub fn binding(&self) -> Binding {
+        if self.is_adapted {
+            let code = outline::bare(&self.texts[&self.root]);
+            return Binding::of(&code, &code);
+        }
         let others = self.other_sources().into_iter().map(|path| outline::bare(&self.texts[&path]));
         let code = self.code_of(&self.root).join("\n");
         let with_members = others.filter(|other| !outline::members_defined(other).is_empty());

@@ -41,7 +41,8 @@ impl Unit {
     pub fn root(project: &Project) -> Self {
         Self {
             is_root: true,
-            is_adapted: project.binding().has_plain_function(),
+            is_adapted: project.binding().has_plain_function()
+                || project.is_adapted && project.binding().lacks_choice(),
             defaulted: project.undefined_special_members(),
             ..Self::other(project.root.clone())
         }
@@ -234,7 +235,7 @@ impl Unit {
         if self.is_all_public && has_compiled {
             project.slips.push("called members that are not public".to_owned());
         }
-        if self.is_adapted && has_compiled {
+        if self.is_adapted && has_compiled && !project.is_adapted {
             let binding = project.binding();
             project.slips.extend(binding.slips());
             if binding.lacks_choice() {

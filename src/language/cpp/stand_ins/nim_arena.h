@@ -1,5 +1,6 @@
 // The rules in force, for a submission that plays more than four-pile Nim.
 #pragma once
+#define NIM_ARENA
 
 namespace nim_arena {
 

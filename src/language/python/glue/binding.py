@@ -32,7 +32,7 @@ def player_of(module: ModuleType, likely: list[str], piles: int) -> object:
         raise faults.InterfaceError(f"found neither {CHOICE} nor {ACTION}")
     if (choose, act) == (getattr(player, CHOICE, 0), getattr(player, ACTION, 0)):
         return player
-    if not choose:
+    if not choose and not faults.ADAPTER:
         note_repair(f"it has no {CHOICE}, so it always goes first")
     return SimpleNamespace(chose_act_first=choose or (lambda _: True), action=act or no_action)
 

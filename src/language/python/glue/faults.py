@@ -13,14 +13,17 @@ import _nim_arena as host
 NO_MOVE, EXCEPTION, EXIT, MEMORY = 1, 3, 4, 6
 MISSING_PACKAGE, MISSING_FILE, UNKNOWN_INTERFACE = 7, 8, 9
 
-FOLDER = os.getcwd() + "/"
+FOLDER = os.getcwd() + os.sep
 GLUE_FOLDER = os.path.dirname(__file__)
 SEARCH_PATH = [folder + "/" for folder in sys.path]
-PRINTS_ARE_READ = stat.S_ISFIFO(os.fstat(2).st_mode)
+PRINTS_ARE_READ = os.name == "posix" and stat.S_ISFIFO(os.fstat(2).st_mode)
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
 # For each name that a statement would have assigned, had it not been set aside: why it failed.
 never_assigned: dict[str, BaseException] = {}
+
+# If there is a teacher's adapter: its `file`, and the `name` that it asks of the student.
+ADAPTER: dict[str, str] = {}
 
 
 class NoMoveError(Exception):
@@ -33,9 +36,13 @@ class InterfaceError(Exception):
 
 def own_file(path: str) -> str | None:
     """The name within the submission, if it is one of its files."""
-    if path.startswith("/"):
+    if os.path.isabs(path):
         return path.removeprefix(FOLDER) if path.startswith(FOLDER) else None
     return None if path.startswith("<") else path
+
+
+def is_adapter(file: str) -> bool:
+    return file == ADAPTER.get("file")
 
 
 def root_cause(error: BaseException) -> BaseException:
@@ -48,7 +55,7 @@ def own_places(error: BaseException) -> list[str]:
     """The submission's own lines in a traceback, the innermost last."""
     places, trace = [], error.__traceback__
     while trace:
-        if file := own_file(trace.tb_frame.f_code.co_filename):
+        if (file := own_file(trace.tb_frame.f_code.co_filename)) and not is_adapter(file):
             places.append(f"{file}:{trace.tb_lineno}")
         trace = trace.tb_next
     return places
@@ -86,8 +93,12 @@ def fail(error: BaseException, is_start_up: bool = False) -> NoReturn:
     if PRINTS_ARE_READ:
         print_traceback(error)
     place = "".join(f" at {place}" for place in own_places(error)[-1:])
-    kind = EXCEPTION
-    if isinstance(error, InterfaceError) or (is_start_up and isinstance(error, EOFError)):
+    kind, is_in_adapter = EXCEPTION, bool(ADAPTER) and not place
+    if is_in_adapter and not isinstance(error, SyntaxError | InterfaceError):
+        place = f" in calling {ADAPTER['name']} or reading its answer"
+    is_students_syntax = isinstance(error, SyntaxError) and not is_adapter(error.filename or "")
+    is_misfit = is_in_adapter and (is_start_up or isinstance(error, NameError))
+    if isinstance(error, InterfaceError) or (is_start_up and isinstance(error, EOFError)) or is_misfit and not is_students_syntax:
         kind = UNKNOWN_INTERFACE
     elif isinstance(error, FileNotFoundError | PermissionError):
         kind = MISSING_FILE

@@ -15,6 +15,7 @@ from typing import Any
 
 import _nim_arena as host
 import faults
+import notebooks
 import seeding
 from faults import FOLDER, own_file
 
@@ -71,9 +72,11 @@ class Guard:
         self.earlier_reads = EmptyInput.reads
 
     def __exit__(self, kind: object, error: BaseException | None, _: object) -> bool:
-        if error is None or isinstance(error, ImportError | MemoryError):
+        if error is None or isinstance(error, MemoryError):
             return False
         module = sys._getframe(1).f_globals
+        if isinstance(error, ImportError) and not is_notebook(module["__file__"]):
+            return False
         cause = faults.root_cause(error)
         follows_prompt = cause is not error and not isinstance(cause, faults.InterfaceError)
         is_prompt = EmptyInput.reads > self.earlier_reads or follows_prompt
@@ -91,24 +94,31 @@ class Guard:
             what = "test code" if is_test else "call"
             note_repair(f"set aside the {what} at {place} ({type(error).__name__})")
         elif cause is error:
-            note_slip(f"set aside the prompt at {place}")
+            (note_repair if faults.ADAPTER else note_slip)(f"set aside the prompt at {place}")
         return True
 
 
-def guarded(tree: ast.Module) -> ast.Module:
-    """Puts a `Guard` around each top-level statement that is not a definition or an import."""
+def guarded(tree: ast.Module, is_notebook: bool) -> ast.Module:
+    """Puts a `Guard` around each top-level statement that is not a definition or an import.
+
+    In a notebook any cell may be a demonstration, and any import may be only for those.
+    """
     last = max((part.lineno for part in tree.body if isinstance(part, DEFINITIONS)), default=1e9)
     for index, statement in enumerate(tree.body):
         is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        if is_text or isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom)):
+        is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+        is_optional = is_notebook and getattr(statement, "module", "") != "__future__"
+        if is_text or isinstance(statement, DEFINITIONS) or (is_import and not is_optional):
             continue
         names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
         assigned = tuple(name.id for name in names if isinstance(name.ctx, ast.Store))
+        aliases = (node for node in ast.walk(statement) if isinstance(node, ast.alias))
+        assigned += tuple((alias.asname or alias.name).partition(".")[0] for alias in aliases)
         if isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test):
             skipped = faults.InterfaceError("it needs a global that only its __main__ block sets")
             faults.never_assigned.update(dict.fromkeys(assigned, skipped))
-        is_call = isinstance(statement, ast.Expr)
-        facts: list[Any] = [statement.lineno, assigned, statement.lineno > last, is_call]
+        is_call, is_last = isinstance(statement, ast.Expr), is_notebook or statement.lineno > last
+        facts: list[Any] = [statement.lineno, assigned, is_last, is_call]
         guard = ast.Name("__nim_arena_guard__", ast.Load())
         call = ast.Call(guard, [*map(ast.Constant, facts)], [])
         tree.body[index] = ast.copy_location(ast.With([ast.withitem(call)], [statement]), statement)
@@ -135,12 +145,21 @@ def import_ahead(tree: ast.Module) -> None:
                         __import__(name)
 
 
+def source_of(path: str) -> str:
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return notebooks.source_of(file.read()) if is_notebook(path) else file.read()
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
 class OwnLoader(SourceFileLoader):
     """Loads one of the submission's own modules."""
 
     def get_code(self, _: str) -> CodeType:
         path = own_file(self.path) or self.path
-        source = self.get_data(self.path).decode()
+        source = source_of(self.path)
         try:
             tree = ast.parse(source, path)
         except SyntaxError:
@@ -148,7 +167,9 @@ class OwnLoader(SourceFileLoader):
             tree = ast.parse(re.sub("[\u00a0\u2002-\u200a\u3000]", " ", source), path)
             note_repair("replaced wide or non-breaking spaces")
         import_ahead(tree)
-        return compile(guarded(tree), path, "exec", dont_inherit=True)
+        # An adapter has no test code, and a failure in it must be seen.
+        tree = tree if faults.is_adapter(path) else guarded(tree, is_notebook(path))
+        return compile(tree, path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
         code = self.get_code(module.__name__)
@@ -161,7 +182,7 @@ class OwnLoader(SourceFileLoader):
 
 
 def own_finder(folder: str) -> FileFinder:
-    if own_file(os.path.abspath(folder) + "/") is None:
+    if own_file(os.path.abspath(folder) + os.sep) is None:
         raise ImportError
     return FileFinder(folder, (OwnLoader, [".py"]))
 
@@ -183,27 +204,40 @@ def watch_imports() -> None:
     vars(importlib._bootstrap).update(_find_and_load=load)
 
 
-def load(path: str) -> ModuleType:
-    """Runs the module with the strategy. All that runs after this is the submission's own code."""
-    folder = os.path.dirname(FOLDER + path)
-    name = os.path.splitext(os.path.basename(path))[0]
-    if name in {*sys.modules, *sys.stdlib_module_names} or name.startswith("__"):
-        # A file's name must not hide a standard module from it.
-        name = "submission"
-        sys.path.append(folder)
-    else:
-        sys.path.insert(0, folder)
+def set_up(folder: str) -> None:
+    """Prepares to run the modules in this folder of the submission."""
+    folder = os.path.normpath(FOLDER + folder)
+    sys.path.insert(0, folder)
     # An editor puts the project's folder on the path too.
     sys.path.append(FOLDER[:-1])
     sys.path_hooks.insert(0, own_finder)
+    sys.path_importer_cache.pop(FOLDER[:-1], None)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(EmptyInput()), "utf-8")
     vars(builtins).update(__nim_arena_guard__=Guard)
     watch_imports()
     # So that `from .helper import x` finds what `from helper import x` does.
     sys.modules[PACKAGE] = ModuleType(PACKAGE)
     sys.modules[PACKAGE].__path__ = [folder]
+
+
+def run(path: str) -> ModuleType:
+    """Runs one of its modules, unless that has been done. All after this is its own code."""
+    name = os.path.splitext(os.path.basename(path))[0]
+    for known in sys.modules.get(name), sys.modules.get(f"own_{name}"):
+        if known and own_file(getattr(known, "__file__", None) or "<none>") == path:
+            return known
+    if name in {*sys.modules, *sys.stdlib_module_names, "submission"} or name.startswith("__"):
+        # A file's name must not hide a standard module from it.
+        name = f"own_{name}"
+        sys.path.append(sys.path.pop(0))
     module = sys.modules[name] = ModuleType(name)
     vars(module).update(__file__=path, __package__=PACKAGE)
     OwnLoader(name, path).exec_module(module)
     host.ignore_key_uses(False)
     return module
+
+
+def load(path: str) -> ModuleType:
+    """Runs the module with the strategy."""
+    set_up(os.path.dirname(path))
+    return run(path)

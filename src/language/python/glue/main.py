@@ -1,6 +1,7 @@
 """Loads a Python submission, and hands its player to the host.
 
-Usage: main.py FILE CLASS CHOICE ACTION, with the names that seem to stand for the last three.
+Usage: main.py FILE CLASS CHOICE ACTION, with the names that seem to stand for the last three. If
+FILE is a teacher's adapter, the names that it asks of the student follow.
 """
 
 import builtins
@@ -13,8 +14,10 @@ import _nim_arena as host
 import binding
 import faults
 import loading
+import notebooks
 import packages
 import seeding
+import students
 
 
 def as_choice(first: object) -> bool:
@@ -33,6 +36,8 @@ def as_move(move: Any) -> tuple[int, int]:  # noqa: ANN401
             return int(pile), int(take)
     except (TypeError, ValueError):
         pass
+    if faults.ADAPTER:
+        raise faults.NoMoveError(f"{faults.ADAPTER['name']} gave no move: it came to {move!r:.80}")
     raise faults.NoMoveError(f"returned {move!r:.80} instead of two whole numbers, (pile, take)")
 
 
@@ -49,7 +54,7 @@ def publish_rules() -> None:
 
 
 def main() -> None:
-    file, *likely_names = sys.argv[1:]
+    file, likely_names, wanted = sys.argv[1], sys.argv[2:5], sys.argv[5:]
     sys.argv[:] = [file]
     sys.stdout.reconfigure(line_buffering=faults.PRINTS_ARE_READ, errors="replace")  # type: ignore[union-attr]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
@@ -57,10 +62,11 @@ def main() -> None:
     seeding.install()
     # The submission's files take the place of the glue's, under any name.
     del sys.path[0]
-    for module in binding, faults, loading, packages, seeding:
+    for module in binding, faults, loading, notebooks, packages, seeding, students:
         del sys.modules[module.__name__]
     try:
-        player = binding.player_of(loading.load(file), likely_names, host.rules()[1])
+        loaded = students.load(file, wanted) if wanted else loading.load(file)
+        player = binding.player_of(loaded, likely_names, host.rules()[1])
     except BaseException as error:
         faults.fail(error, is_start_up=True)
     if not host.is_in_game():

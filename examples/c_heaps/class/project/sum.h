@@ -1,0 +1,1 @@
+int nim_sum(const int *heaps, int count);

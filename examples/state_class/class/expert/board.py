@@ -1,0 +1,2 @@
+class Board:
+    """An old copy, without moves()."""

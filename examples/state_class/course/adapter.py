@@ -1,0 +1,7 @@
+import submission
+from board import Board
+
+
+class myAI:
+    def action(self, piles: list[int]) -> object:
+        return submission.strategy(Board(piles))

@@ -1,0 +1,46 @@
+//! The autograder's zip.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::Assignment;
+use crate::grade::Feedback;
+use crate::intake::Adapter;
+use crate::language::source::extension;
+
+pub(super) fn write_zip(
+    assignment: &Assignment,
+    adapter: &Adapter,
+    program: &Path,
+    out: File,
+) -> io::Result<File> {
+    let mut own = assignment.clone();
+    own.feedback.get_or_insert(Feedback::Hints);
+    (own.adapter, own.starter) = (adapter.is_present().then(|| "adapter".into()), None);
+    let packages: String = assignment.packages.iter().map(|name| format!("{name}\n")).collect();
+
+    let (mut zip, options) =
+        (ZipWriter::new(out), SimpleFileOptions::default().unix_permissions(0o755));
+    for (name, text) in [
+        ("setup.sh", include_str!("gradescope/setup.sh")),
+        ("run_autograder", include_str!("gradescope/run_autograder")),
+        (Assignment::FILE, &own.to_toml()),
+        ("requirements.txt", &packages),
+    ] {
+        zip.start_file(name, options)?;
+        zip.write_all(text.as_bytes())?;
+    }
+    let adapters =
+        adapter.files().map(|(_, it)| it.moved(format!("adapter.{}", extension(&it.path))));
+    for file in adapters.chain(adapter.support.clone()) {
+        zip.start_file(format!("adapter/{}", file.path), options)?;
+        file.copy_to(&mut zip)?;
+    }
+    zip.start_file("nim-arena", options.compression_level(Some(1)))?;
+    io::copy(&mut File::open(program)?, &mut zip)?;
+    Ok(zip.finish()?)
+}

@@ -1,0 +1,109 @@
+//! What students get, and what Gradescope gets.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::assignment::blame;
+use super::{Assignment, AssignmentError, gradescope, table};
+use crate::game::Game;
+use crate::language::{SelfCheck, SourceFile};
+use crate::referee::{Setup, Starts};
+
+/// Writes `student/` and `gradescope.zip` into a folder that has neither. The zip holds `program`,
+/// which must be nim-arena for Linux.
+pub fn write_handout(
+    assignment: &Assignment,
+    program: &Path,
+    out: &Path,
+) -> Result<(), AssignmentError> {
+    let (student, zip) = (out.join("student"), out.join("gradescope.zip"));
+    let files = student_files(assignment)?;
+    if let Some(taken) = [&student, &zip].into_iter().find(|path| path.symlink_metadata().is_ok()) {
+        return Err(blame(&[])(&format_args!(
+            "{} exists already: delete it, or choose another --out",
+            taken.display()
+        )));
+    }
+    let adapter = assignment.open_adapter()?;
+    let write = || -> io::Result<()> {
+        for file in &files {
+            let path = student.join(&file.path);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            file.copy_to(&mut File::create(path)?)?;
+        }
+        gradescope::write_zip(assignment, &adapter, program, File::create_new(&zip)?)?.flush()
+    };
+    write().map_err(|error| {
+        _ = (fs::remove_dir_all(&student), fs::remove_file(&zip));
+        blame(&[])(&format_args!("cannot write to {}: {error}", out.display()))
+    })
+}
+
+fn student_files(assignment: &Assignment) -> Result<Vec<SourceFile>, AssignmentError> {
+    let (setups, adapter, language) =
+        (assignment.setups()?, assignment.open_adapter()?, assignment.language()?);
+    let starter = match &assignment.starter {
+        Some(path) => {
+            let bytes = fs::read(path).map_err(|error| {
+                blame(&[])(&format_args!("cannot read the starter {}: {error}", path.display()))
+            })?;
+            SourceFile::new(
+                path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                bytes,
+            )
+        }
+        None if adapter.is_present() => {
+            return Err(blame(&[])(
+                &"an assignment with an adapter needs a starter of your own: set starter to its path",
+            ));
+        }
+        None => SourceFile::new(language.starter().0.to_owned(), language.starter().1.into()),
+    };
+    let own_adapter = adapter.files().find(|&(it, _)| it == language).map(|(_, file)| file);
+    if adapter.is_present() && own_adapter.is_none() {
+        return Err(blame(&[])(&format_args!("there is no adapter for {}", language.name())));
+    }
+    let check = language.self_check(&starter.path, own_adapter, setups[0].rules());
+    let read_me = read_me(&setups, &starter.path, check.as_ref().map(|check| check.command));
+    let mut files = vec![starter, SourceFile::new("README.md".to_owned(), read_me.into())];
+    if let Some(SelfCheck { files: own, .. }) = check {
+        let table = table::of(&setups, adapter.has_choice());
+        files.extend(
+            own.into_iter()
+                .chain([SourceFile::new("self_check/table.txt".to_owned(), table.into())]),
+        );
+    }
+    files.extend(adapter.support.clone());
+    Ok(files)
+}
+
+fn read_me(setups: &[Setup], starter: &str, command: Option<&str>) -> String {
+    let rules = setups[0].rules();
+    let moves = match rules.game() {
+        Game::Nim | Game::Bash => "at least one stone from one pile",
+        Game::Wythoff => "at least one stone from one pile, or the same number from both",
+    };
+    let ending = if rules.is_misere() { "loses" } else { "wins" };
+    let starts = match setups[0].starts() {
+        Starts::Drawn(stones) => {
+            format!("{} to {} stones in each pile", stones.start(), stones.end())
+        }
+        Starts::Fixed(starts) => starts.iter().map(|piles| piles.iter().join(" ")).join(", or "),
+    };
+    let check = command.map(|command| {
+        format!(
+            "\nTo check your work, run this in this folder:\n\n    {command}\n\nIt shows the smallest \
+             position in its table that you get wrong. Grading may try more positions.\n"
+        )
+    });
+    format!(
+        "# Your assignment\n\nTwo players take turns. A move takes {moves}.\nWhoever takes the last \
+         stone {ending}. A game starts with {starts}.\n\nYour program is graded on:\n\n{}\n\nMake \
+         `{starter}` win whenever it can, and move legally when it cannot. Hand in that file.\n{}",
+        setups.iter().map(|setup| format!("- {}", setup.rules())).join("\n"),
+        check.unwrap_or_default(),
+    )
+}
