@@ -13,7 +13,8 @@ use crate::decode;
 use crate::game::{Game, Rules};
 use crate::grade::{Feedback, Grading, Rubric, RubricKeys, Samples, Weights};
 use crate::intake::Adapter;
-use crate::referee::{Setup, Starts};
+use crate::language::{self, Language, SourceFile};
+use crate::referee::{Setup, SetupError, Starts};
 use crate::submission::Limits;
 
 const MOST_RULE_SETS: usize = 32;
@@ -98,8 +99,7 @@ impl Assignment {
     /// One for each combination of a number of piles and a largest take.
     pub fn setups(&self) -> Result<Vec<Setup>, AssignmentError> {
         let name = self.game.as_deref().unwrap_or("nim");
-        let unknown =
-            || blame(&["game"])(&crate::referee::SetupError::UnknownGame(name.to_owned()));
+        let unknown = || blame(&["game"])(&SetupError::UnknownGame(name.to_owned()));
         let (usual, usual_stones) = match Game::named(&name.to_lowercase()).ok_or_else(unknown)? {
             Game::Nim => (Rules::FOUR_PILE_NIM, 1..=10),
             Game::Bash => (Rules::BASH, 1..=100),
@@ -174,16 +174,22 @@ impl Assignment {
         Ok(Limits { time, memory })
     }
 
-    /// Its adapter, or none.
+    /// Its adapter, or none. Either knows its starter.
     pub fn open_adapter(&self) -> Result<Adapter, AssignmentError> {
         let adapter = self.adapter.as_deref().map(Adapter::open).transpose();
-        Ok(adapter.map_err(|why| blame(&["adapter"])(&why))?.unwrap_or_default())
+        let mut adapter = adapter.map_err(|why| blame(&["adapter"])(&why))?.unwrap_or_default();
+        if let Some(path) = &self.starter {
+            let unreadable = |error| {
+                blame(&["starter"])(&format_args!("cannot read {}: {error}", path.display()))
+            };
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            adapter.starter = Some(SourceFile::new(name, fs::read(path).map_err(unreadable)?));
+        }
+        Ok(adapter)
     }
 
     /// The language of its handout: by default its adapter's, or else Python.
-    pub(super) fn language(
-        &self,
-    ) -> Result<&'static dyn crate::language::Language, AssignmentError> {
+    pub(super) fn language(&self) -> Result<&'static dyn Language, AssignmentError> {
         let of_adapter = self.open_adapter()?.files().next().map(|(language, _)| language.name());
         let name = self.language.as_deref().or(of_adapter).unwrap_or("python");
         let unknown = || {
@@ -191,7 +197,7 @@ impl Assignment {
                 "there is no language '{name}': choose from python, cpp, rust"
             ))
         };
-        crate::language::named(&name.replace("++", "pp")).ok_or_else(unknown)
+        language::named(&name.replace("++", "pp")).ok_or_else(unknown)
     }
 
     /// Writes it into a folder, with comments and, unless it has one, a secret seed.

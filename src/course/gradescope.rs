@@ -20,7 +20,10 @@ pub(super) fn write_zip(
 ) -> io::Result<File> {
     let mut own = assignment.clone();
     own.feedback.get_or_insert(Feedback::Hints);
-    (own.adapter, own.starter) = (adapter.is_present().then(|| "adapter".into()), None);
+    (own.adapter, own.starter) = (
+        adapter.is_present().then(|| "adapter".into()),
+        adapter.starter.as_ref().map(|it| format!("starter/{}", it.path).into()),
+    );
     let packages: String = assignment.packages.iter().map(|name| format!("{name}\n")).collect();
 
     let (mut zip, options) =
@@ -39,6 +42,10 @@ pub(super) fn write_zip(
     for file in adapters.chain(adapter.support.clone()) {
         zip.start_file(format!("adapter/{}", file.path), options)?;
         file.copy_to(&mut zip)?;
+    }
+    if let Some(starter) = &adapter.starter {
+        zip.start_file(format!("starter/{}", starter.path), options)?;
+        starter.copy_to(&mut zip)?;
     }
     zip.start_file("nim-arena", options.compression_level(Some(1)))?;
     io::copy(&mut File::open(program)?, &mut zip)?;

@@ -45,16 +45,8 @@ pub fn write_handout(
 fn student_files(assignment: &Assignment) -> Result<Vec<SourceFile>, AssignmentError> {
     let (setups, adapter, language) =
         (assignment.setups()?, assignment.open_adapter()?, assignment.language()?);
-    let starter = match &assignment.starter {
-        Some(path) => {
-            let bytes = fs::read(path).map_err(|error| {
-                blame(&[])(&format_args!("cannot read the starter {}: {error}", path.display()))
-            })?;
-            SourceFile::new(
-                path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-                bytes,
-            )
-        }
+    let starter = match &adapter.starter {
+        Some(starter) => starter.clone(),
         None if adapter.is_present() => {
             return Err(blame(&[])(
                 &"an assignment with an adapter needs a starter of your own: set starter to its path",
@@ -67,7 +59,12 @@ fn student_files(assignment: &Assignment) -> Result<Vec<SourceFile>, AssignmentE
         return Err(blame(&[])(&format_args!("there is no adapter for {}", language.name())));
     }
     let check = language.self_check(&starter.path, own_adapter, setups[0].rules());
-    let read_me = read_me(&setups, &starter.path, check.as_ref().map(|check| check.command));
+    let read_me = read_me(
+        &setups,
+        &starter.path,
+        adapter.has_choice(),
+        check.as_ref().map(|check| check.command),
+    );
     let mut files = vec![starter, SourceFile::new("README.md".to_owned(), read_me.into())];
     if let Some(SelfCheck { files: own, .. }) = check {
         let table = table::of(&setups, adapter.has_choice());
@@ -80,7 +77,7 @@ fn student_files(assignment: &Assignment) -> Result<Vec<SourceFile>, AssignmentE
     Ok(files)
 }
 
-fn read_me(setups: &[Setup], starter: &str, command: Option<&str>) -> String {
+fn read_me(setups: &[Setup], starter: &str, has_choice: bool, command: Option<&str>) -> String {
     let rules = setups[0].rules();
     let moves = match rules.game() {
         Game::Nim | Game::Bash => "at least one stone from one pile",
@@ -93,16 +90,23 @@ fn read_me(setups: &[Setup], starter: &str, command: Option<&str>) -> String {
         }
         Starts::Fixed(starts) => starts.iter().map(|piles| piles.iter().join(" ")).join(", or "),
     };
+    let choice = if has_choice { " It also chooses who moves first." } else { "" };
+    let limit = if starter.ends_with(".c") {
+        "It builds that one file as C++, so cast what malloc returns.\n"
+    } else {
+        ""
+    };
     let check = command.map(|command| {
         format!(
             "\nTo check your work, run this in this folder:\n\n    {command}\n\nIt shows the smallest \
-             position in its table that you get wrong. Grading may try more positions.\n"
+             position in its table that you get wrong. Grading may try more positions.\n\
+             Its messages count piles from 0.\n{limit}"
         )
     });
     format!(
         "# Your assignment\n\nTwo players take turns. A move takes {moves}.\nWhoever takes the last \
          stone {ending}. A game starts with {starts}.\n\nYour program is graded on:\n\n{}\n\nMake \
-         `{starter}` win whenever it can, and move legally when it cannot. Hand in that file.\n{}",
+         `{starter}` win whenever it can, and move legally when it cannot.{choice}\nHand in that file.\n{}",
         setups.iter().map(|setup| format!("- {}", setup.rules())).join("\n"),
         check.unwrap_or_default(),
     )

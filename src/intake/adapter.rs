@@ -17,6 +17,8 @@ pub struct Adapter {
     parts: Vec<Part>,
     /// The course's own files, which replace students' copies.
     pub(crate) support: Vec<SourceFile>,
+    /// The course's own starter.
+    pub(crate) starter: Option<SourceFile>,
 }
 
 /// The adapter for one language.
@@ -63,7 +65,7 @@ impl Adapter {
                 )),
             }
         });
-        let adapter = Self { parts: parts.try_collect().map_err(refuse)?, support };
+        let adapter = Self { parts: parts.try_collect().map_err(refuse)?, support, starter: None };
         if adapter.parts.is_empty() {
             return Err(refuse("it has no adapter.py or adapter.cpp".to_owned()));
         }
@@ -96,6 +98,12 @@ impl Adapter {
             true => self.parts.iter().map(|part| &part.names[0]).unique().join(" or "),
             false => language::ALL.iter().map(|it| it.strategy()).join(", or "),
         }
+    }
+
+    /// Whether a file is a starter as it was handed out.
+    pub(super) fn is_starter(&self, file: &SourceFile) -> bool {
+        let usual = file.language().map(|language| language.starter().1);
+        usual.into_iter().chain(self.starter.as_ref().map(SourceFile::text)).contains(file.text())
     }
 
     pub(super) fn replaces(&self, path: &str) -> bool {

@@ -44,7 +44,7 @@ pub(super) fn groups(items: &[Item], numbers: &Numbers, adapter: &Adapter) -> Ve
                 !stems_of_sources.contains(stem(main)) && main != "a.out"
             }
             (Evidence::Executable, _) | (_, Body::Unreadable(_)) => true,
-            _ if language::of_path(main).is_some() || doubts::is_archive(main) => true,
+            (_, Body::File(file)) if file.language().is_some() || doubts::is_archive(main) => true,
             _ if is_class && !doubts::is_read_me(main) && doubts::unread(item).is_some() => true,
             // A report named after a student may be all that they handed in.
             _ => numbers

@@ -27,6 +27,15 @@ pub(super) fn submission(
         above_packages(common_folder(items.iter().map(|item| &*item.path)), sources.iter()).len();
     items.iter_mut().for_each(|item| item.path.replace_range(..wrapper, ""));
 
+    // A starter that was never touched is no rival to a solution beside it.
+    let is_starter = |item: &Item| item.file().is_some_and(|it| adapter.is_starter(&it));
+    let is_solution = |item: &Item| {
+        !is_starter(item)
+            && item.file().is_some_and(|it| adapter.evidence(&it) >= Evidence::Resembles)
+    };
+    let has_solution = items.iter().any(is_starter) && items.iter().any(is_solution);
+    let starters = items.extract_if(.., |item| has_solution && is_starter(item)).collect_vec();
+
     let files = Files::of(&items, adapter);
     let mut submission = match entry(&items, &files, adapter) {
         Ok(entry) => with_solution(entry, &mut items, &files, adapter),
@@ -43,6 +52,7 @@ pub(super) fn submission(
         .find_map(doubts::unread)
         .filter(|_| submission.solution.is_ok());
     items.retain(|item| !submission.has_in_solution(&item.path));
+    items.extend(starters);
     submission.unused = items.iter().filter_map(Item::file).collect();
     submission.ignored = items.into_iter().map(|item| item.path).collect();
     submission

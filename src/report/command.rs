@@ -26,7 +26,7 @@ pub(super) fn describe_without_seed<'a>(setups: impl Iterator<Item = &'a Setup> 
         Starts::Drawn(stones) => format!("{}..{} stones", stones.start(), stones.end()),
         Starts::Fixed(positions) => counted(positions.len() as u64, "fixed start"),
     };
-    format!("{}, {starts}", setups.map(|it| it.rules()).join("; "))
+    format!("{}, {starts}", setups.map(|it| it.rules()).join(";\n"))
 }
 
 /// The same, with the length of a match of this many starts.

@@ -141,7 +141,8 @@ pub(super) fn titled_parts(marks: &Marks) -> impl Iterator<Item = (&'static str,
 fn points(marks: &Marks) -> String {
     let rows = titled_parts(marks).map(|(title, part)| {
         let [right, tried, all] = [part.right, part.tried, part.all].map(|it| grouped(it as u64));
-        let points = format!("{:.2} / {:.2}", part.points(), part.worth);
+        let points =
+            format!("{:.2} / {:.2}", part.points(), PartMarks { share: 1.0, ..part }.points());
         let cut = (tried != all).then(|| match part.is_ended_by_limits {
             true => format!("five broken limits ended this part; it has {all}"),
             false => format!("a sample of {all}"),

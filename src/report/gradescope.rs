@@ -13,7 +13,6 @@ pub fn gradescope_json(write_up: &WriteUp, total: f64) -> String {
         parts = vec![("Strategy".to_owned(), 0.0, total)];
     }
     let tests = parts.into_iter().map(|(name, points, worth)| {
-        let worth = (100.0 * worth + 1e-7).floor() / 100.0;
         let status = if points >= worth { "passed" } else { "failed" };
         json!({ "name": name, "score": points, "max_score": worth, "status": status })
     });

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{GradeRow, Rate, Text, advice, feedback};
-use crate::grade::{Grade, Grading, Marks, Part, Reason, SampleSizes, Status};
+use crate::grade::{Grade, Grading, Marks, Mistake, Part, PartMarks, Reason, SampleSizes, Status};
 use crate::language::source::ADAPTER;
 use crate::submission::{BuildNotes, Limits, Rejection, StartUp, Submission};
 
@@ -40,6 +40,9 @@ pub struct WriteUp {
     pub(crate) findings: Vec<String>,
     #[serde(default)]
     pub(crate) sample: Vec<Option<SampleSizes>>,
+    /// Why it could not be run, or else its first fault.
+    #[serde(default)]
+    pub trouble: Option<String>,
     /// The title of each part, with the points earned and those that it is worth.
     #[serde(default)]
     pub(crate) parts: Vec<(String, f64, f64)>,
@@ -82,11 +85,12 @@ impl WriteUp {
             if subject.is_for_runner { &reason } else { &for_student },
         );
         let sample = sample.map(|marks| marks.samples.clone()).unwrap_or_default();
-        let parts = marks
-            .iter()
-            .flat_map(feedback::titled_parts)
-            .map(|(title, it)| (title.to_owned(), it.points(), it.worth));
-        Self { row, feedback, findings, sample, parts: parts.collect() }
+        let parts = marks.iter().flat_map(feedback::titled_parts).map(|(title, it)| {
+            (title.to_owned(), it.points(), PartMarks { share: 1.0, ..it }.points())
+        });
+        let faults = marks.iter().flat_map(|marks| &marks.mistakes).filter_map(Mistake::fault);
+        let trouble = faults.map(ToString::to_string).chain(headline.map(str::to_owned)).next();
+        Self { row, feedback, trouble, findings, sample, parts: parts.collect() }
     }
 }
 

@@ -15,7 +15,7 @@ use super::settings::Settings;
 use super::{Destination, JobError, REPORT, Roster, Runner, SavedRun};
 use crate::grade::{Grade, Grading, Reason, Status};
 use crate::report::text::counted;
-use crate::report::{self, GradeRow, Subject, WriteUp};
+use crate::report::{self, Subject, WriteUp};
 use crate::submission::{Prepared, Solution};
 
 pub(super) const GRADES: &str = "grades.csv";
@@ -219,9 +219,9 @@ fn check_adapter(roster: &Roster, class: &[WriteUp]) -> Result<(), JobError> {
         .iter()
         .zip(class)
         .filter(|(entry, _)| is_adapted(entry))
-        .map(|(_, it)| &it.row)
+        .map(|(_, it)| it)
         .collect_vec();
-    let has_moved = |row: &&GradeRow| {
+    let has_moved = |WriteUp { row, .. }: &&WriteUp| {
         [row.winning_moves, row.lost_moves].iter().flatten().any(|rate| rate.0 > 0.0)
     };
     match &rows[..] {
@@ -229,8 +229,8 @@ fn check_adapter(roster: &Roster, class: &[WriteUp]) -> Result<(), JobError> {
             "the adapter seems to be broken, since none of {} submissions made a right move through it. \
              For {}: {}. `nim-arena try` with --adapter shows more",
             rows.len(),
-            first.submission,
-            first.note,
+            first.row.submission,
+            first.trouble.as_deref().unwrap_or(first.row.note.as_str()),
         ))),
         _ => Ok(()),
     }

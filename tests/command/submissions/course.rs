@@ -233,3 +233,25 @@ fn on_gradescope_a_submission_can_reach_neither_the_results_nor_the_assignment()
         grade("myAI.py", python("", ""))["output"].as_str().unwrap().contains("no fault of yours")
     );
 }
+
+#[test]
+fn trouble_is_put_down_to_the_right_function_and_a_starter_is_no_second_solution() {
+    let folder = Folder::example("one_pile");
+    let choosing =
+        "myAI:\n    def chose_act_first(self, piles): return submission.go_first(piles[0])";
+    let adapter = folder.read("adapter.py").replace("myAI:", choosing);
+    folder.write("two.py", adapter.replace("rules.max_take)", "rules.max_take) + 0"));
+    let first = "def go_first(n): return n % 4\n";
+    folder.write("starter.py", first.to_owned() + &folder.read("starter.py"));
+    folder.write("lab/none.py", format!("{first}def computer_move(n, m): return n % 4 or None"));
+    folder.write("lab/short.py", format!("{first}def computer_move(n): return 1"));
+    folder.write("lab/both/starter.py", folder.read("starter.py"));
+    folder.write("lab/both/work.py", format!("{first}def computer_move(n, m): return n % 4 or 1"));
+    folder.succeed("init . --game bash --adapter two.py --starter starter.py");
+    let rows = folder.grades("lab --assignment .");
+    assert_eq!([&rows["both"]["score"], &rows["short"]["status"]], ["100.00", "needs_review"]);
+    assert!(folder.read("run/feedback/none.txt").contains("in calling computer_move"));
+
+    folder.write("two.py", adapter.replace("max_take", "maxtake"));
+    assert!(folder.succeed("handout . --out handout").err.contains("maxtake"));
+}

@@ -22,8 +22,8 @@ ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 # For each name that a statement would have assigned, had it not been set aside: why it failed.
 never_assigned: dict[str, BaseException] = {}
 
-# If there is a teacher's adapter: its `file`, and the `name` that it asks of the student.
-ADAPTER: dict[str, str] = {}
+# If there is a teacher's adapter: its file, and for each line the student's name that it last used.
+ADAPTER: dict[str, list[str]] = {}
 
 
 class NoMoveError(Exception):
@@ -42,7 +42,17 @@ def own_file(path: str) -> str | None:
 
 
 def is_adapter(file: str) -> bool:
-    return file == ADAPTER.get("file")
+    return file in ADAPTER
+
+
+def students_name(error: BaseException | None = None) -> str:
+    """What the adapter was calling when it failed, or else the last that it calls."""
+    [(file, names)], line = ADAPTER.items(), 0
+    trace = error.__traceback__ if error else None
+    while trace:
+        line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == file else line
+        trace = trace.tb_next
+    return names[line - 1]
 
 
 def root_cause(error: BaseException) -> BaseException:
@@ -95,10 +105,12 @@ def fail(error: BaseException, is_start_up: bool = False) -> NoReturn:
     place = "".join(f" at {place}" for place in own_places(error)[-1:])
     kind, is_in_adapter = EXCEPTION, bool(ADAPTER) and not place
     if is_in_adapter and not isinstance(error, SyntaxError | InterfaceError):
-        place = f" in calling {ADAPTER['name']} or reading its answer"
+        place = f" in calling {students_name(error)} or reading its answer"
     is_students_syntax = isinstance(error, SyntaxError) and not is_adapter(error.filename or "")
-    is_misfit = is_in_adapter and (is_start_up or isinstance(error, NameError))
-    if isinstance(error, InterfaceError) or (is_start_up and isinstance(error, EOFError)) or is_misfit and not is_students_syntax:
+    lacks_fit = isinstance(error, TypeError) and re.search("(positional|keyword) arg", str(error))
+    is_misfit = is_in_adapter and (is_start_up or isinstance(error, NameError) or lacks_fit)
+    wants_input = is_start_up and isinstance(error, EOFError)
+    if isinstance(error, InterfaceError) or wants_input or (is_misfit and not is_students_syntax):
         kind = UNKNOWN_INTERFACE
     elif isinstance(error, FileNotFoundError | PermissionError):
         kind = MISSING_FILE

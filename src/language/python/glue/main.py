@@ -37,7 +37,7 @@ def as_move(move: Any) -> tuple[int, int]:  # noqa: ANN401
     except (TypeError, ValueError):
         pass
     if faults.ADAPTER:
-        raise faults.NoMoveError(f"{faults.ADAPTER['name']} gave no move: it came to {move!r:.80}")
+        raise faults.NoMoveError(f"{faults.students_name()} gave no move: it came to {move!r:.80}")
     raise faults.NoMoveError(f"returned {move!r:.80} instead of two whole numbers, (pile, take)")
 
 

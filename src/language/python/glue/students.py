@@ -11,7 +11,10 @@ import loading
 
 def load(adapter: str, wanted: list[str]) -> ModuleType:
     """Runs the files that define the `wanted` names, and then the adapter."""
-    faults.ADAPTER.update(file=adapter, name=wanted[0])
+    names = faults.ADAPTER[adapter] = []
+    for line in loading.source_of(adapter).split("\n"):
+        used = [word for word in re.findall(r"\w+", line) if word in wanted]
+        names.append((used or names or wanted[:1])[-1])
     loading.set_up(os.path.dirname(file_with(wanted[0], adapter)))
     submission = ModuleType("submission")
     for name in wanted:

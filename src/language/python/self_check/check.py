@@ -10,6 +10,7 @@ os.chdir(os.path.dirname(os.path.abspath(__file__)))
 sys.path.insert(0, os.path.abspath("self_check"))
 sys.dont_write_bytecode = True
 
+import faults  # noqa: E402
 import loading  # noqa: E402
 import students  # noqa: E402
 from nim_arena import ENTRY, WANTED, rules  # noqa: E402
@@ -60,7 +61,10 @@ def main() -> None:
     with open("self_check/table.txt") as table:
         rows = [[int(number) for number in line.split(",")[:-1]] for line in table]
     with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-        failure = check(rows)
+        try:
+            failure = check(rows)
+        except faults.InterfaceError as error:
+            failure = f"It cannot be checked: {error}."
     if failure:
         sys.exit(failure)
     print(f"Right in all {len(rows)} positions.")
