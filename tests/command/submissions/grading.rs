@@ -189,9 +189,9 @@ fn a_right_answer_may_insist_on_a_possible_start() {
     assert!(rows[0]["score"] == "100.00" && rows[1]["score"] == "100.00", "{rows:?}");
     assert_eq!(rows[2]["counterexample"], "0 2 0 0");
     let shown = folder.succeed("try class/wrong.cpp 0 2 0 0").out;
-    let verdict = shown.lines().skip_while(|line| !line.starts_with("Choice:")).take(2);
+    let verdict = shown.lines().find(|line| line.starts_with("Move:   FAULT")).unwrap();
     let feedback = folder.read("run/feedback/wrong.txt");
-    assert_eq!(verdict.filter(|line| feedback.contains(line)).count(), 2, "{shown}{feedback}");
+    assert!(shown.contains("given a start") && feedback.contains(verdict), "{shown}{feedback}");
 }
 
 #[test]
