@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Part;
 use crate::pace::Pace;
 
 /// For each part, how many of its positions or games are tried in their seeded order.
@@ -34,13 +35,20 @@ impl Rounds {
     /// How far each part may go in the next round, if there is one after this much CPU time.
     pub fn next_round(&mut self, used: Duration) -> Option<SampleSizes> {
         let goes_on = match self.budget.sizes {
-            Some(sizes) => sizes.iter().any(|&size| size > self.goal),
+            Some(sizes) => self.goals() != sizes,
             None => used.as_secs_f64() < SAMPLING_SHARE * self.budget.seconds,
         };
         self.step = self.pace.stride();
         self.goal += self.step as usize;
-        goes_on
-            .then(|| self.budget.sizes.unwrap_or([usize::MAX; 4]).map(|size| size.min(self.goal)))
+        goes_on.then(|| self.goals())
+    }
+
+    fn goals(&self) -> SampleSizes {
+        let mut goals = [self.goal; 4];
+        // Choices keep behind the moves, which answer them on the way.
+        goals[Part::Choice as usize] /= 2;
+        let most = self.budget.sizes.unwrap_or(goals);
+        std::array::from_fn(|part| goals[part].min(most[part]))
     }
 
     pub fn end_round(&self, spent: Duration) {
