@@ -19,7 +19,8 @@ use crate::submission::Limits;
 
 const MOST_RULE_SETS: usize = 32;
 
-/// All that decides a grading. Each field is a key of the file, and `None` leaves it to its default.
+/// All that decides a grading. Each field is a key of the file, and `None` leaves it to its
+/// default.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[expect(missing_docs, reason = "docs/grading.md describes the keys")]

@@ -8,6 +8,8 @@ use crate::pace::Pace;
 /// For each part, how many of its positions or games are tried in their seeded order.
 pub(crate) type SampleSizes = [usize; 4];
 
+/// A part that the budget cuts short needs a sample of this size to be marked.
+pub(super) const SMALLEST_SAMPLE: usize = 20;
 /// The rest of the budget is for the smallest positions.
 const SAMPLING_SHARE: f64 = 0.8;
 
@@ -46,7 +48,7 @@ impl Rounds {
     fn goals(&self) -> SampleSizes {
         let mut goals = [self.goal; 4];
         // Choices keep behind the moves, which answer them on the way.
-        goals[Part::Choice as usize] /= 2;
+        goals[Part::Choice as usize] = (self.goal / 2).max(self.goal.min(SMALLEST_SAMPLE));
         let most = self.budget.sizes.unwrap_or(goals);
         std::array::from_fn(|part| goals[part].min(most[part]))
     }

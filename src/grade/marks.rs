@@ -3,14 +3,12 @@
 use itertools::Itertools;
 
 use super::attempt::Attempt;
+use super::budget::SMALLEST_SAMPLE;
 use super::classes::{self, Class};
 use super::examiner::opponent;
 use super::{Cause, Mistake, MistakeKind, Part, SampleSizes, causes};
 use crate::game::PositionBuf;
 use crate::referee::{FaultKind, GameRecord, HarnessError, Player, Role, Setup, Starts, replay};
-
-/// A part that the CPU budget cuts short needs a sample of this size to be marked.
-const SMALLEST_SAMPLE: usize = 20;
 
 /// The outcome of grading one player.
 #[derive(Clone, Debug)]

@@ -120,8 +120,8 @@ impl Grading {
         self.mark_sample(&vec![player; self.each().count()], &[])
     }
 
-    /// There is a player for each set of rules. Where `samples` has sizes, it is given as much as in
-    /// an earlier grading, whatever that costs.
+    /// There is a player for each set of rules. Where `samples` has sizes, it is given as much as
+    /// in an earlier grading, whatever that costs.
     fn mark_sample(
         &self,
         players: &[&Player],

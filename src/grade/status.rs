@@ -54,8 +54,8 @@ pub(crate) enum Reason {
 }
 
 impl Grading {
-    /// Grades a submission, if it could be built. It is prepared for each set of rules, and `samples`
-    /// are those of an earlier grading of it.
+    /// Grades a submission, if it could be built. It is prepared for each set of rules, and
+    /// `samples` are those of an earlier grading of it.
     pub(crate) fn grade(&self, prepared: &[&Prepared], samples: &[Option<SampleSizes>]) -> Grade {
         let unmarked =
             |status, score, reason| Grade { status, score, marks: None, reasons: vec![reason] };

@@ -45,7 +45,8 @@ pub enum Tag {
     /// From the host: the worker's exit status, or its negative signal.
     Ended,
     /// From a worker: the bytes that it takes to switch games, the bytes of a game's own state,
-    /// whether any game has been given real time, and some answers in the order of the calls. From the host: start-up's fault.
+    /// whether any game has been given real time, and some answers in the order of the calls. From
+    /// the host: start-up's fault.
     ///
     /// An answer is a pile and a take, a choice and 0, or [`SPECIAL`] followed by a [`Special`], a
     /// length, and that many bytes.

@@ -69,7 +69,8 @@ pub(super) fn no_strategy(items: &[Item], adapter: &Adapter) -> Rejection {
     })
 }
 
-/// Whether a source seems to open a file or folder of this name, perhaps by a name that it computes.
+/// Whether a source seems to open a file or folder of this name, perhaps by a name that it
+/// computes.
 pub(super) fn seems_to_open(source: &SourceFile, name: &str) -> bool {
     let opens = pattern!(r"open|load|ifstream|read|Path|listdir|glob|include");
     let mut literals = captured(pattern!(r#"["']([^"'\n]{2,200})["']"#), source.text());

@@ -26,7 +26,8 @@ pub(super) struct BuildRecord {
     /// Whether any of its games was given real time.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub real_time: bool,
-    /// If a grading's CPU budget did not reach all: for each set of rules, how much of each part it did.
+    /// If a grading's CPU budget did not reach all: for each set of rules, how much of each part it
+    /// did.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sample: Vec<Option<SampleSizes>>,
 }

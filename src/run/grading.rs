@@ -207,7 +207,8 @@ impl Runner<'_> {
     }
 }
 
-/// Fails if an adapter has made a player of nobody in a class, since it is then likely to be broken.
+/// Fails if an adapter has made a player of nobody in a class, since it is then likely to be
+/// broken.
 fn check_adapter(roster: &Roster, class: &[WriteUp]) -> Result<(), JobError> {
     let is_adapted = |entry| {
         roster

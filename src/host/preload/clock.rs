@@ -2,8 +2,8 @@
 //!
 //! A game's clocks begin at a time that follows from its key, and are *counted*: they move on a
 //! little with each reading. That makes a seed from the clock repeatable. But a search that runs
-//! until its time is up needs real time. So once a call has looked at the clock three times, and has
-//! worked for 2 ms since the first, the clocks follow its CPU time, and the arena is told.
+//! until its time is up needs real time. So once a call has looked at the clock three times, and
+//! has worked for 2 ms since the first, the clocks follow its CPU time, and the arena is told.
 
 use crate::game::{GAME, HAD_REAL_TIME, SETTINGS};
 use crate::global::Global;

@@ -7,7 +7,8 @@ use crate::wire::{Rules, Special, Tag};
 use crate::{calls, channel, heap, random, start_up, worker};
 
 /// Ends start-up by handing over the player. `choose` and `act` get it with 16 piles, of which
-/// those beyond the rules are 0. `choose` returns 1 to move first, and `act` sets a pile and a take.
+/// those beyond the rules are 0. `choose` returns 1 to move first, and `act` sets a pile and a
+/// take.
 #[unsafe(no_mangle)]
 extern "C" fn nim_arena_serve(
     object: *mut c_void,

@@ -134,7 +134,8 @@ impl Snapshots {
     }
 }
 
-/// Puts the snapshot back. First `on_change` sees each block that differs, with a bit for each line.
+/// Puts the snapshot back. First `on_change` sees each block that differs, with a bit for each
+/// line.
 #[inline(always)]
 fn put_back(mut on_change: impl FnMut(*const Block, u64)) {
     arch::vectorised(

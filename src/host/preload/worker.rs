@@ -66,7 +66,8 @@ fn work(is_shared: bool, files: &OpenFiles, fresh: Game, start_up: usize) -> ! {
             }
             clear_stack(is_shared);
             if is_draft && !has_answered {
-                // A fault leaves memory as it was in mid-call, which no other game could go on from.
+                // A fault leaves memory as it was in mid-call, which no other game could go on
+                // from.
                 channel::give_up(wire::DRAFT_FAILED);
             }
             if calls.0.is_empty() || channel::is_nearly_full() {

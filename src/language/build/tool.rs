@@ -35,7 +35,8 @@ pub(crate) enum Ending {
     Errors,
     /// It broke its own limit of time or memory.
     Limit,
-    /// The code may be right, but needs a library that is not here or an interface that is not ours.
+    /// The code may be right, but needs a library that is not here or an interface that is not
+    /// ours.
     NeedsOtherMachine,
     UnknownInterface,
     /// In any other way. That is the machine's doing: a full disk, say, or a kill.

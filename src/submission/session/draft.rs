@@ -2,9 +2,9 @@
 //!
 //! An interpreter writes to dozens of pages in every call, and to compare them takes several times
 //! as long as a simple player thinks. So a batch is first *drafted*: its games are played with no
-//! switch at all. Then each game's calls are made again one after the other, from the snapshot, with
-//! one switch for the whole game. Only those answers count. If any differs from its draft, the batch
-//! is played again the plain way, and there are no more drafts.
+//! switch at all. Then each game's calls are made again one after the other, from the snapshot,
+//! with one switch for the whole game. Only those answers count. If any differs from its draft, the
+//! batch is played again the plain way, and there are no more drafts.
 
 use std::ops::Range;
 use std::time::Duration;

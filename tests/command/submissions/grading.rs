@@ -210,7 +210,7 @@ fn what_this_machine_may_lack_needs_review() {
 fn time_outs_end_only_their_part_and_slowness_is_marked_on_a_sample() {
     let folder = Folder::new();
     folder.write("class/hangs_when_lost.cpp", cpp("", "while (!sum) {}"));
-    folder.write("class/slow.py", python("", "sum(range(500000))"));
+    folder.write("class/slow.py", python("", "sum(range(80000))"));
     folder.write("class/sound.cpp", cpp("", ""));
     folder.write("rubric.toml", "cpu_seconds = 3");
     let call = folder.succeed("grade class --time-limit 0.2 --rubric rubric.toml --out run");

@@ -69,10 +69,11 @@ fn a_slow_answer_is_marked_on_a_sample_that_reproduce_repeats() {
     let folder = Folder::new();
     folder.write("rubric.toml", "cpu_seconds = 4");
     let memoised = folder.fault("slow/memoised.cpp");
-    folder.write("nearly.py", python("", "if sum(range(300000)) and sum(a) == 1: return 0, 0"));
+    folder.write("nearly.py", python("", "if sum(range(80000)) and sum(a) == 1: return 0, 0"));
     folder.write("crawls.py", python("", "sum(range(9000000))"));
-    let rows = folder
-        .grades(&format!("{memoised} nearly.py crawls.py --rubric rubric.toml --time-limit 9"));
+    let rows = folder.grades(&format!(
+        "{memoised} nearly.py crawls.py --rubric rubric.toml --time-limit 9 --stones 1..13"
+    ));
     assert_eq!(
         [&rows["memoised"]["score"], &rows["memoised"]["note"]],
         ["100.00", "Marked on a sample"]

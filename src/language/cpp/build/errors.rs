@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::language::patterns::{captured, pattern};
 use crate::language::source::ADAPTER;
 
-/// For each error, whether it is in the glue or a teacher's adapter, and not in the submission's own code.
+/// For each error, whether it is in the glue or a teacher's adapter, and not in the submission's
+/// own code.
 pub(super) fn are_in_glue(errors: &str) -> impl Iterator<Item = bool> {
     let files = captured(pattern!(r"(?m)^(\S.*?):\d+:\d+: error: "), errors);
     files.map(|file| {
