@@ -23,7 +23,7 @@ const MOST_RULE_SETS: usize = 32;
 /// default.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[expect(missing_docs, reason = "docs/grading.md describes the keys")]
+#[expect(missing_docs, reason = "assignment.toml, beside this file, describes the keys")]
 #[non_exhaustive]
 pub struct Assignment {
     pub game: Option<String>,
@@ -93,8 +93,7 @@ impl Assignment {
         self.setups()?;
         self.rubric()?;
         self.limits()?;
-        self.language()?;
-        self.open_adapter().map(drop)
+        self.language(&self.open_adapter()?).map(drop)
     }
 
     /// One for each combination of a number of piles and a largest take.
@@ -190,8 +189,11 @@ impl Assignment {
     }
 
     /// The language of its handout: by default its adapter's, or else Python.
-    pub(super) fn language(&self) -> Result<&'static dyn Language, AssignmentError> {
-        let of_adapter = self.open_adapter()?.files().next().map(|(language, _)| language.name());
+    pub(super) fn language(
+        &self,
+        adapter: &Adapter,
+    ) -> Result<&'static dyn Language, AssignmentError> {
+        let of_adapter = adapter.files().next().map(|(language, _)| language.name());
         let name = self.language.as_deref().or(of_adapter).unwrap_or("python");
         let unknown = || {
             blame(&["language"])(&format_args!(

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::assignment::blame;
 use super::{Assignment, AssignmentError, gradescope, table};
 use crate::game::Game;
+use crate::intake::Adapter;
 use crate::language::{SelfCheck, SourceFile};
 use crate::referee::{Setup, Starts};
 
@@ -20,14 +21,14 @@ pub fn write_handout(
     out: &Path,
 ) -> Result<(), AssignmentError> {
     let (student, zip) = (out.join("student"), out.join("gradescope.zip"));
-    let files = student_files(assignment)?;
+    let adapter = assignment.open_adapter()?;
+    let files = student_files(assignment, &adapter)?;
     if let Some(taken) = [&student, &zip].into_iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(blame(&[])(&format_args!(
             "{} exists already: delete it, or choose another --out",
             taken.display()
         )));
     }
-    let adapter = assignment.open_adapter()?;
     let write = || -> io::Result<()> {
         for file in &files {
             let path = student.join(&file.path);
@@ -42,9 +43,11 @@ pub fn write_handout(
     })
 }
 
-fn student_files(assignment: &Assignment) -> Result<Vec<SourceFile>, AssignmentError> {
-    let (setups, adapter, language) =
-        (assignment.setups()?, assignment.open_adapter()?, assignment.language()?);
+fn student_files(
+    assignment: &Assignment,
+    adapter: &Adapter,
+) -> Result<Vec<SourceFile>, AssignmentError> {
+    let (setups, language) = (assignment.setups()?, assignment.language(adapter)?);
     let starter = match &adapter.starter {
         Some(starter) => starter.clone(),
         None if adapter.is_present() => {

@@ -1,6 +1,6 @@
 //! Reasons to think that what was found is not all that an author meant to hand in.
 //!
-//! These are guesses from names and text. They never change a mark, and only call for a person.
+//! These are guesses from names and text. A doubt never lowers a mark, and only calls for a person.
 
 use super::Adapter;
 use super::load::{Body, Item};

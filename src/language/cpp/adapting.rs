@@ -27,9 +27,7 @@ pub fn definitions(source: &SourceFile) -> Vec<String> {
     let code = outline::bare(source.text());
     let functions =
         outline::functions(&code).into_iter().filter(|it| !it.is_member).map(|it| it.name);
-    let classes =
-        captured(pattern!(r"\b(?:class|struct)\s+(\w+)[^;(){}]*\{"), &code).map(str::to_owned);
-    functions.chain(classes).collect()
+    functions.chain(outline::classes(&code).map(|(name, _)| name.to_owned())).collect()
 }
 
 /// The adapter, and a header that brings in the student's code. C++ is included as it is. C is

@@ -109,13 +109,15 @@ pub struct Function {
     pub head: String,
 }
 
+/// The name of each class that is defined, with the place of its opening brace.
+pub fn classes(code: &str) -> impl Iterator<Item = (&str, usize)> {
+    let heads = pattern!(r"\b(?:class|struct)\s+(\w+)[^;(){}]*\{").captures_iter(code);
+    heads.map(|found| (found.extract::<1>().1[0], found.get_match().end() - 1))
+}
+
 pub fn functions(code: &str) -> Vec<Function> {
-    let class_head = pattern!(r"\b(?:class|struct)\s+(\w+)[^;(){}]*\{");
-    let classes = class_head.captures_iter(code).take(MOST_CLASSES).map(|found| {
-        let opening = found.get_match().end() - 1;
-        (found.extract::<1>().1[0], opening..block_end(code, opening))
-    });
-    let classes = classes.collect_vec();
+    let with_body = |(name, opening)| (name, opening..block_end(code, opening));
+    let classes = classes(code).take(MOST_CLASSES).map(with_body).collect_vec();
     let head = pattern!(
         r"([\w:<>,*&][\w:<>,*& \t]*?[\s*&>]+)(?:(\w+)\s*::\s*)?(\w+)\s*",
         r"(\((?:[^;{}()]|\([^;{}()]*\))*\))[\w\s<>:,-]*\{",
@@ -145,8 +147,8 @@ pub fn misnamed_class(code: &str) -> Option<String> {
     if declares_class(code) {
         return None;
     }
-    let names = captured(pattern!(r"\b(?:class|struct)\s+(\w+)[^;(){}]*\{"), code);
-    let by_name = names.into_iter().find(|name| is_like_class(name)).map(str::to_owned);
+    let by_name =
+        classes(code).find(|(name, _)| is_like_class(name)).map(|(name, _)| name.to_owned());
     by_name.or_else(|| {
         let functions = functions(code);
         let action = Method::Action.closest(functions.iter().map(|it| &*it.name))?;
